@@ -1,0 +1,94 @@
+#include "sim/sparse_memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/support/alloc.h"
+
+enum { FANOUT = 1024, TABLE_BYTES = FANOUT * SPARSE_PAGE_BYTES };
+
+struct sparse_memory {
+    const sparse_memory *base;
+    uint8_t **tables[FANOUT];
+};
+
+static const uint8_t zero_page[SPARSE_PAGE_BYTES];
+
+sparse_memory *sparse_memory_create(const sparse_memory *base) {
+    sparse_memory *memory = allocate_zeroed(1, sizeof *memory);
+    memory->base = base;
+    return memory;
+}
+
+void sparse_memory_destroy(sparse_memory *memory) {
+    if (!memory)
+        return;
+    for (size_t table = 0; table < FANOUT; table++) {
+        for (size_t page = 0; memory->tables[table] && page < FANOUT; page++)
+            free(memory->tables[table][page]);
+        free(memory->tables[table]);
+    }
+    free(memory);
+}
+
+static const uint8_t *find_page(const sparse_memory *memory, uint64_t address) {
+    for (; memory; memory = memory->base) {
+        uint8_t **table = memory->tables[address / TABLE_BYTES];
+        if (table && table[address / SPARSE_PAGE_BYTES % FANOUT])
+            return table[address / SPARSE_PAGE_BYTES % FANOUT];
+    }
+    return zero_page;
+}
+
+static uint8_t *own_page(sparse_memory *memory, uint64_t address) {
+    uint8_t ***table = &memory->tables[address / TABLE_BYTES];
+    if (!*table)
+        *table = allocate_zeroed(FANOUT, sizeof **table);
+    uint8_t **page = &(*table)[address / SPARSE_PAGE_BYTES % FANOUT];
+    if (!*page)
+        *page = memcpy(allocate_zeroed(1, SPARSE_PAGE_BYTES), find_page(memory->base, address),
+                       SPARSE_PAGE_BYTES);
+    return *page;
+}
+
+static size_t within_page(uint64_t address, size_t size) {
+    size_t room = SPARSE_PAGE_BYTES - address % SPARSE_PAGE_BYTES;
+    return size < room ? size : room;
+}
+
+const uint8_t *sparse_memory_view(const sparse_memory *memory, uint64_t address) {
+    return find_page(memory, address) + address % SPARSE_PAGE_BYTES;
+}
+
+void sparse_memory_read(const sparse_memory *memory, uint64_t address, void *bytes, size_t size) {
+    for (size_t done = 0, part; done < size; done += part, address += part) {
+        part = within_page(address, size - done);
+        memcpy((uint8_t *)bytes + done, sparse_memory_view(memory, address), part);
+    }
+}
+
+void sparse_memory_write(sparse_memory *memory, uint64_t address, const void *bytes, size_t size) {
+    for (size_t done = 0, part; done < size; done += part, address += part) {
+        part = within_page(address, size - done);
+        memcpy(own_page(memory, address) + address % SPARSE_PAGE_BYTES,
+               (const uint8_t *)bytes + done, part);
+    }
+}
+
+static bool has_table(const sparse_memory *memory, uint64_t address) {
+    while (memory && !memory->tables[address / TABLE_BYTES])
+        memory = memory->base;
+    return memory != NULL;
+}
+
+bool sparse_memory_next_page(const sparse_memory *memory, uint64_t *address) {
+    while (*address / TABLE_BYTES < FANOUT) {
+        if (!has_table(memory, *address))
+            *address += TABLE_BYTES - *address % TABLE_BYTES;
+        else if (find_page(memory, *address) == zero_page)
+            *address += SPARSE_PAGE_BYTES;
+        else
+            return true;
+    }
+    return false;
+}
