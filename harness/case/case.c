@@ -1,0 +1,83 @@
+#include "harness/case/case.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/support/alloc.h"
+
+test_case *case_create(const isa *set, const isa_config *config, const char *name) {
+    test_case *created = allocate_zeroed(1, sizeof *created);
+    created->isa = set;
+    created->config = *config;
+    created->name = copy_string(name);
+    created->slice_count = (unsigned)config_get(set, config, "S", 1);
+    for (unsigned slice = 0; slice < created->slice_count; slice++)
+        created->slices[slice].dram = sparse_memory_create(NULL);
+    case_add_run(created);
+    return created;
+}
+
+test_case *case_copy(const test_case *source) {
+    test_case *copy = case_create(source->isa, &source->config, source->name);
+    copy->runs[0] = source->runs[0];
+    for (size_t run = 1; run < source->run_count; run++)
+        *case_add_run(copy) = source->runs[run];
+    for (unsigned slice = 0; slice < source->slice_count; slice++) {
+        const case_slice *from = &source->slices[slice];
+        case_append_words(copy, slice, from->words, from->word_count);
+        for (size_t i = 0; i < from->host_write_count; i++)
+            case_add_host_write(copy, slice, from->host_writes[i]);
+        for (uint64_t at = 0; sparse_memory_next_page(from->dram, &at); at += SPARSE_PAGE_BYTES)
+            sparse_memory_write(copy->slices[slice].dram, at, sparse_memory_view(from->dram, at),
+                                SPARSE_PAGE_BYTES);
+    }
+    return copy;
+}
+
+void case_destroy(test_case *source) {
+    if (!source)
+        return;
+    for (unsigned slice = 0; slice < source->slice_count; slice++) {
+        free(source->slices[slice].words);
+        free(source->slices[slice].host_writes);
+        sparse_memory_destroy(source->slices[slice].dram);
+    }
+    free(source->runs);
+    free(source->name);
+    free(source);
+}
+
+void case_append_words(test_case *source, unsigned slice, const uint32_t *words, size_t count) {
+    if (!count)
+        return;
+    case_slice *to = &source->slices[slice];
+    to->words = reserve_array(to->words, &to->word_capacity, to->word_count + count, sizeof *words);
+    memcpy(to->words + to->word_count, words, count * sizeof *words);
+    to->word_count += count;
+}
+
+void case_add_host_write(test_case *source, unsigned slice, lockstep_host_write write) {
+    case_slice *to = &source->slices[slice];
+    to->host_writes = reserve_array(to->host_writes, &to->host_write_capacity,
+                                    to->host_write_count + 1, sizeof write);
+    to->host_writes[to->host_write_count++] = write;
+}
+
+case_run *case_add_run(test_case *source) {
+    source->runs = reserve_array(source->runs, &source->run_capacity, source->run_count + 1,
+                                 sizeof *source->runs);
+    case_run *run = &source->runs[source->run_count++];
+    *run = (case_run){0};
+    for (unsigned slice = 0; slice < source->slice_count; slice++)
+        run->first_word[slice] = source->slices[slice].word_count;
+    return run;
+}
+
+const uint32_t *case_program(const test_case *source, size_t run, unsigned slice,
+                             size_t *word_count) {
+    size_t first = source->runs[run].first_word[slice];
+    size_t end = run + 1 < source->run_count ? source->runs[run + 1].first_word[slice]
+                                             : source->slices[slice].word_count;
+    *word_count = end - first;
+    return *word_count ? source->slices[slice].words + first : NULL;
+}

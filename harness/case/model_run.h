@@ -1,0 +1,46 @@
+// Runs a case on the model alone.
+#ifndef HARNESS_CASE_MODEL_RUN_H
+#define HARNESS_CASE_MODEL_RUN_H
+
+#include "harness/case/case.h"
+
+typedef struct {
+    machine *model;
+    unsigned slice;
+    size_t run;
+    uint64_t index;
+    const instruction *instruction;
+    const effects *effects; // NULL in `before`.
+} model_step;
+
+// Either may be NULL; returning false stops the run. Effects are recorded only for an `after`.
+// `before` comes just before each attempt to step, so again for an instruction that was blocked.
+typedef struct {
+    bool (*before)(void *context, const model_step *step);
+    bool (*after)(void *context, const model_step *step);
+    void *context;
+} model_visitor;
+
+typedef enum { MODEL_HALTED, MODEL_STOPPED, MODEL_FAULTED, MODEL_UNSUPPORTED } model_ending;
+
+typedef struct {
+    model_ending ending; // STOPPED: by the visitor or the step limit.
+    uint64_t executed;   // Over all slices.
+    unsigned slice;      // This and the rest are set for FAULTED and UNSUPPORTED.
+    uint64_t index;
+    uint32_t pc;
+    char rule[ISA_TEXT_BYTES];
+} model_outcome;
+
+typedef struct {
+    uint64_t step_limit; // 0: none.
+    bool for_hardware;   // Stop at an instruction that the configuration's hardware lacks.
+    model_visitor visitor;
+} model_run_options;
+
+// Goes through every run of the case in program order: between two collectives, slice by slice.
+// At an unsatisfied host wait it applies the slice's next host writes, one at a time.
+// `model` is fresh from the ISA's create(source), and holds the final state afterwards.
+model_outcome model_run(const test_case *source, machine *model, const model_run_options *options);
+
+#endif

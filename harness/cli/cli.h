@@ -1,0 +1,44 @@
+// What the commands share: option groups, and the way a result or an error ends a command.
+#ifndef HARNESS_CLI_CLI_H
+#define HARNESS_CLI_CLI_H
+
+#include <argp.h>
+
+#include "harness/case/config.h"
+#include "harness/design/design_options.h"
+
+enum { WITH_SET = 1, WITH_DESIGN = 2 };
+
+// What cli_parse gathers beside a command's own options.
+typedef struct {
+    char **operands;
+    size_t operand_count;
+    config_overrides overrides; // WITH_SET
+    design_options design;      // WITH_DESIGN
+} cli_arguments;
+
+typedef struct {
+    const char *name;
+    const char *operands; // For the usage line, such as "CASE".
+    const char *summary;  // One line.
+    const char *details;  // Shown under the options; ends with an example.
+    size_t fewest_operands, most_operands;
+    unsigned groups;
+    const struct argp_option *options; // Keys are letters, or numbers from 256 up.
+    argp_parser_t parse_option;
+    int (*run)(int argc, char **argv);
+} command;
+
+// Gives `own` to the command's parse_option as state->input. Bad usage ends the process.
+cli_arguments cli_parse(const command *self, int argc, char **argv, void *own);
+uint64_t cli_number(const char *option, const char *text); // Likewise for a bad number.
+
+bool cli_wants_json(void);
+void cli_print_json(const json_t *object);
+
+// Each prints, as JSON if --json was given, and returns the exit code.
+int cli_finish(json_t *result); // Takes the reference.
+int cli_fail(const failure *why);
+__attribute__((format(printf, 1, 2))) _Noreturn void cli_usage_error(const char *format, ...);
+
+#endif

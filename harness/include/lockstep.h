@@ -1,0 +1,171 @@
+// The public interface of liblockstep: what probes report and what drivers may ask.
+//
+// Probes reach the first half over DPI-C, through rtl_bind/dpi/lockstep_pkg.sv. Under `lockstep
+// run` they join the co-simulation that the command set up. In any other simulation the first
+// lockstep_attach() starts a passive co-simulation, which learns its case from the probes.
+//
+// Call order: attach, then parameter / observe / settle, all before the first clock edge; then
+// events, from clocked blocks only; then detach, from a `final` block. `cycle` counts rising clock
+// edges from 0 and never decreases. No call fails: a misuse becomes the run's verdict.
+#ifndef LOCKSTEP_H
+#define LOCKSTEP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Spaces, with the size of an element. An address counts elements; where a space has rows, the row
+// is the upper 32 bits.
+enum {
+    LOCKSTEP_OTPU_REG,  // 4 bytes
+    LOCKSTEP_OTPU_ACC,  // 8, of which the low 48 bits count; row j, the TMEM word it is bound for
+    LOCKSTEP_OTPU_TMEM, // 4
+    LOCKSTEP_OTPU_DRAM, // 1
+    LOCKSTEP_OTPU_ACT,  // 1; row, block * D + position
+    LOCKSTEP_OTPU_SCALE // 8: Sa, then da[0..3]; row, block
+};
+enum {
+    LOCKSTEP_NPU_WEIGHT,     // 2 bytes; bank * 256 + row * 16 + column
+    LOCKSTEP_NPU_ACTIVATION, // 2
+    LOCKSTEP_NPU_BANK,       // 1; the active bank, at address 0
+    LOCKSTEP_NPU_PRECISION,  // 1; 0 INT8 or 1 INT16, at address 0
+    LOCKSTEP_NPU_ACC,        // 8, of which the low 48 bits count
+    LOCKSTEP_NPU_RESULT      // 4; the lane
+};
+
+// openTPU's units. The NPU has the one unit 0.
+enum { LOCKSTEP_DMA, LOCKSTEP_MXU, LOCKSTEP_QUANTIZER, LOCKSTEP_VPU, LOCKSTEP_COLLECTIVE };
+
+// Over DPI, `data` is a vector of this many 32-bit words, with element 0 in the low bits.
+enum { LOCKSTEP_DATA_WORDS = 32 };
+
+// Joins `slice` of the design instance named `design`, whose ISA is "otpu" or "npu". Any number of
+// probes may join one slice. The result is the `probe` of every other call.
+void *lockstep_attach(const char *isa, const char *design, int slice);
+
+// The last detach from a passive co-simulation ends it, and fails the process unless the run
+// passed.
+void lockstep_detach(void *probe, uint64_t cycle);
+
+// States one configuration key. A passive co-simulation adopts it; otherwise it must match the
+// case.
+void lockstep_parameter(void *probe, const char *name, uint64_t value);
+
+// The spaces, one bit each, whose writes the probes report. The default is all of them.
+void lockstep_observe(void *probe, unsigned spaces);
+
+// How many cycles the arrays may trail the reported writes. The default is 0.
+void lockstep_settle(void *probe, unsigned cycles);
+
+enum {
+    LOCKSTEP_PASSIVE = 1, // There is no case: the probes load the program and the memories.
+    LOCKSTEP_STRICT = 2   // Also check what the specification leaves open, such as reset values.
+};
+unsigned lockstep_mode(void *probe);
+
+// What a program starts from. Call these after a reset and before the first issue. Only a passive
+// co-simulation uses the program and arguments; without them, the issued words are the program.
+void lockstep_load_program(void *probe, uint32_t first_word, unsigned count, const uint32_t *data);
+void lockstep_load_argument(void *probe, unsigned number, uint32_t value);
+// `count` elements, `stride` apart, become the model's contents too.
+void lockstep_load(void *probe, unsigned space, uint64_t address, unsigned stride, unsigned count,
+                   const uint32_t *data);
+
+// A program starts: out of reset, or after a CHAIN.
+void lockstep_begin(void *probe, uint64_t cycle);
+// Reset was asserted in mid-run. Instructions in flight are dropped; a begin must follow.
+void lockstep_reset(void *probe, uint64_t cycle);
+// Instructions are issued in program order. Returns the index that names this one from now on.
+uint64_t lockstep_issue(void *probe, uint64_t cycle, uint32_t pc, const uint32_t *data);
+void lockstep_start(void *probe, uint64_t cycle, uint64_t index, unsigned unit);
+// Report an instruction's writes before its done, also within one cycle.
+void lockstep_done(void *probe, uint64_t cycle, uint64_t index);
+
+// A unit wrote `count` consecutive elements.
+void lockstep_write(void *probe, uint64_t cycle, unsigned unit, unsigned space, uint64_t address,
+                    unsigned count, const uint32_t *data);
+// As lockstep_write, for the elements from `address` whose bit is set in `enables`.
+void lockstep_write_masked(void *probe, uint64_t cycle, unsigned unit, unsigned space,
+                           uint64_t address, uint64_t enables, const uint32_t *data);
+// As lockstep_write, for lanes with an address each: lane k, if enabled, is at `row`, addresses[k].
+void lockstep_write_lanes(void *probe, uint64_t cycle, unsigned unit, unsigned space, uint32_t row,
+                          uint32_t enables, const uint32_t *addresses, const uint32_t *data);
+// Instruction `index` wrote a register.
+void lockstep_register(void *probe, uint64_t cycle, uint64_t index, unsigned number,
+                       uint32_t value);
+// The host wrote the DRAM word at byte `address`.
+void lockstep_host(void *probe, uint64_t cycle, uint64_t address, uint32_t value);
+// The slice has stopped and drained.
+void lockstep_halt(void *probe, uint64_t cycle);
+// The design raised its error flag or broke the handshake rule that `rule` names.
+void lockstep_error(void *probe, uint64_t cycle, const char *rule);
+
+enum {
+    LOCKSTEP_AUDIT = 1, // Pass the arrays to lockstep_audit, in this cycle or the next.
+    LOCKSTEP_STOP = 2,  // The verdict is in: a driver stops the clock.
+    LOCKSTEP_FAIL = 4   // A passive run failed and its report is printed: call $fatal.
+};
+// Call at the end of a cycle with a done, halt or error, and when `cycle` reaches the last `*wake`
+// (at first 0). Returns what the checker asks of this probe.
+unsigned lockstep_poll(void *probe, uint64_t cycle, uint64_t *wake);
+
+// Array contents, `stride` elements apart, to compare with the model. Valid at any time. Call it
+// from `final` blocks too, with LOCKSTEP_AT_END as the cycle, when every write has settled.
+#define LOCKSTEP_AT_END UINT64_MAX
+void lockstep_audit(void *probe, uint64_t cycle, unsigned space, uint64_t address, unsigned stride,
+                    unsigned count, const uint32_t *data);
+
+// ---- Drivers ----
+// A driver is the C++ that clocks a Verilated design. `lockstep` builds the two into a shared
+// object, loads it in a process of its own and calls lockstep_design_main once.
+
+typedef struct {
+    uint64_t cycle, address; // A byte address. Writes land in order, none before its cycle.
+    uint32_t value;
+} lockstep_host_write;
+
+typedef struct lockstep_drive {
+    int argc;
+    const char **argv;    // For Verilator: the binding's plusargs and the mutant's switch.
+    uint64_t timing_seed; // Seeds stalls, latencies and the first values of flip-flops.
+    uint64_t max_cycles;
+    unsigned slice_count;
+    size_t run_count; // The driver resets the design between runs; memories are kept.
+    int probed;       // 0: no probes and no co-simulation, so the driver calls nothing above.
+    // If set, leave dram_out_<s>.bin (plain bytes) and tmem_<s>.hex here at the end.
+    const char *final_state_directory;
+    const char *wave_path; // If set, write an FST of cycles wave_first..wave_last.
+    uint64_t wave_first, wave_last;
+    const void *test_case; // Read through the functions below.
+
+    // Set by the driver.
+    uint64_t cycles;
+    int halted; // Every slice finished its last run.
+} lockstep_drive;
+
+void lockstep_design_main(lockstep_drive *drive);
+
+const uint32_t *lockstep_drive_program(const lockstep_drive *drive, size_t run, unsigned slice,
+                                       size_t *word_count);
+const uint32_t *lockstep_drive_arguments(const lockstep_drive *drive, size_t run); // Eight.
+uint64_t lockstep_drive_parameter(const lockstep_drive *drive, const char *name);
+const lockstep_host_write *lockstep_drive_host_writes(const lockstep_drive *drive, unsigned slice,
+                                                      size_t *count);
+
+// The case's first DRAM contents: the 4096-byte page that holds `address`, and a way to step a
+// page-aligned `*address` up to the next page that is not all zero (0 if there is none).
+const uint8_t *lockstep_drive_dram_page(const lockstep_drive *drive, unsigned slice,
+                                        uint64_t address);
+int lockstep_drive_next_dram_page(const lockstep_drive *drive, unsigned slice, uint64_t *address);
+
+// For $fatal, $stop and Verilator's own fatal errors: ends the run at once with a verdict.
+void lockstep_drive_died(const char *message);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

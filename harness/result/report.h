@@ -1,0 +1,10 @@
+// A result for people, in one screen.
+#ifndef HARNESS_RESULT_REPORT_H
+#define HARNESS_RESULT_REPORT_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+void report_print(const json_t *result, FILE *out);
+
+#endif

@@ -1,0 +1,30 @@
+// Runs one case on a built design, in a process of its own.
+#ifndef HARNESS_RUN_RUN_H
+#define HARNESS_RUN_RUN_H
+
+#include "harness/case/case.h"
+#include "harness/checker/observer.h"
+#include "harness/design/design.h"
+
+// Timing seed, cycle limits and audits come from the design's options. Zero is a valid value.
+typedef struct {
+    const char *trace_path;  // Written if the run diverges.
+    const char *events_path; // The whole event log.
+    const char *wave_path;   // For BUILD_WAVES.
+    uint64_t wave_first, wave_last;
+    const char *final_state_directory; // See lockstep_drive.
+    const char *extra_plusarg;
+    const char *output_path;   // Takes what the RTL prints; NULL: stderr.
+    unsigned timeout_seconds;  // Of wall time; 0: none.
+    uint64_t memory_limit;     // Bytes; 0: none.
+    bool run_to_end;           // Keep the clock going after a divergence, for the final state.
+    checker_observer observer; // Called in the run's process.
+    bool locate_corruption;    // Narrow a `storage` divergence down to its cycle, with snapshots.
+} run_options;
+
+// Always returns a result (harness/result/result.h). A run that could not be made, or that was
+// killed by a limit above, has the verdict "error". With BUILD_BLACK_BOX nothing is compared:
+// the verdict is "pass" if the design halted and "incomplete" if not.
+json_t *run_case(const test_case *source, const design *built, const run_options *options);
+
+#endif
