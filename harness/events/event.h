@@ -15,6 +15,7 @@ typedef enum {
     EVENT_ERROR, // data is a string, perhaps empty, and count its length
     EVENT_END,   // As EVENT_ERROR: a string that is not empty says how the simulator died.
     EVENT_RESET,
+    EVENT_STALL,
     EVENT_LOAD,    // space, address, count, data: first contents, taken from the arrays
     EVENT_STORED,  // space, address, count, data: what an audit found there
     EVENT_OBSERVE, // address has a bit for each space that the probes see; count is settle cycles

@@ -98,6 +98,8 @@ void lockstep_register(void *probe, uint64_t cycle, uint64_t index, unsigned num
                        uint32_t value);
 // The host wrote the DRAM word at byte `address`.
 void lockstep_host(void *probe, uint64_t cycle, uint64_t address, uint32_t value);
+// The testbench is holding the design up, so the silence is no hang. Call it before a poll.
+void lockstep_stall(void *probe, uint64_t cycle);
 // The slice has stopped and drained.
 void lockstep_halt(void *probe, uint64_t cycle);
 // The design raised its error flag or broke the handshake rule that `rule` names.

@@ -50,6 +50,7 @@ package lockstep_pkg;
   import "DPI-C" function void lockstep_register(
       chandle probe, u64_t cycle, u64_t index, u32_t number, u32_t value);
   import "DPI-C" function void lockstep_host(chandle probe, u64_t cycle, u64_t address, u32_t value);
+  import "DPI-C" function void lockstep_stall(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_halt(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_error(chandle probe, u64_t cycle, string rule);
 
