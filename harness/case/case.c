@@ -17,7 +17,7 @@ test_case *case_create(const isa *set, const isa_config *config, const char *nam
     return created;
 }
 
-test_case *case_copy(const test_case *source) {
+test_case *case_copy_without_dram(const test_case *source) {
     test_case *copy = case_create(source->isa, &source->config, source->name);
     copy->runs[0] = source->runs[0];
     for (size_t run = 1; run < source->run_count; run++)
@@ -27,6 +27,14 @@ test_case *case_copy(const test_case *source) {
         case_append_words(copy, slice, from->words, from->word_count);
         for (size_t i = 0; i < from->host_write_count; i++)
             case_add_host_write(copy, slice, from->host_writes[i]);
+    }
+    return copy;
+}
+
+test_case *case_copy(const test_case *source) {
+    test_case *copy = case_copy_without_dram(source);
+    for (unsigned slice = 0; slice < source->slice_count; slice++) {
+        const case_slice *from = &source->slices[slice];
         for (uint64_t at = 0; sparse_memory_next_page(from->dram, &at); at += SPARSE_PAGE_BYTES)
             sparse_memory_write(copy->slices[slice].dram, at, sparse_memory_view(from->dram, at),
                                 SPARSE_PAGE_BYTES);

@@ -34,6 +34,7 @@ typedef struct test_case {
 // One empty run, for a resolved configuration.
 test_case *case_create(const isa *set, const isa_config *config, const char *name);
 test_case *case_copy(const test_case *source);
+test_case *case_copy_without_dram(const test_case *source);
 void case_destroy(test_case *source);
 
 void case_append_words(test_case *source, unsigned slice, const uint32_t *words, size_t count);

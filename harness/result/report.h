@@ -6,5 +6,7 @@
 #include <stdio.h>
 
 void report_print(const json_t *result, FILE *out);
+// Coordinates, each after a space: " row 2 block 3".
+void report_print_location(const json_t *location, FILE *out);
 
 #endif

@@ -10,6 +10,14 @@ json_t *result_create(const char *verdict) {
                      "message");
 }
 
+json_t *result_for_case(const char *verdict, const test_case *source) {
+    json_t *result = result_create(verdict);
+    set_text(result, "isa", source->isa->name);
+    set_text(result, "case", source->name);
+    json_object_set_new(result, "config", config_to_json(source->isa, &source->config));
+    return result;
+}
+
 json_t *result_from_failure(const failure *why) {
     json_t *result = result_create("error");
     set_text(result, "message", why->message);

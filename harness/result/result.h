@@ -5,10 +5,12 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "harness/support/failure.h"
+#include "harness/case/case.h"
 
 // Every field of the contract, with nothing retired or compared.
 json_t *result_create(const char *verdict);
+// With "isa", "case" and "config" too.
+json_t *result_for_case(const char *verdict, const test_case *source);
 json_t *result_from_failure(const failure *why);
 // Sets the verdict "illegal" or "unsupported", and "fault".
 void result_set_fault(json_t *result, const char *verdict, unsigned slice, uint64_t index,
