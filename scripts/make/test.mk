@@ -25,4 +25,5 @@ sanitized:
 	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' unit-tests
 
 test: all unit-tests tools sanitized
-	@scripts/run_tests.sh $(UNIT_TESTS) $(UNIT_TESTS:$(BUILD)/%=$(SANITIZED)/%) $(SCRIPT_TESTS)
+	@scripts/run_tests.sh $(EXTRA_TESTS) $(SCRIPT_TESTS) $(UNIT_TESTS) \
+	    $(UNIT_TESTS:$(BUILD)/%=$(SANITIZED)/%)

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+source scripts/test_lib.sh
+
+tidy() {
+    find "$1" -name '*.c' -print0 | xargs -0 -I{} clang-tidy --quiet {} -- \
+        -std=c11 -D_GNU_SOURCE -I. -Iharness/include -DLOCKSTEP_VERSION='"0"' 2>&1 |
+        { grep -v 'warnings\? generated' || true; }
+}
+for folder in sim harness rtl_bind; do
+    check "clang-tidy on $folder" tidy "$folder"
+done
