@@ -58,6 +58,12 @@ bool file_replace(const char *path, const void *bytes, size_t size, failure *why
     return replaced;
 }
 
+bool file_replace_with_buffer(const char *path, byte_buffer *contents, failure *why) {
+    bool replaced = file_replace(path, contents->bytes, contents->size, why);
+    buffer_free(contents);
+    return replaced;
+}
+
 bool directory_create(const char *path, failure *why) {
     struct stat status;
     if (stat(path, &status) == 0)

@@ -10,6 +10,7 @@ bool file_read(const char *path, size_t size_limit, byte_buffer *contents, failu
 
 // Writes a temporary file and renames it, so a reader sees the old or the new, whole.
 bool file_replace(const char *path, const void *bytes, size_t size, failure *why);
+bool file_replace_with_buffer(const char *path, byte_buffer *contents, failure *why); // Frees it.
 
 bool directory_create(const char *path, failure *why); // With its parents.
 bool directory_create_for(const char *file_path, failure *why);

@@ -44,6 +44,23 @@ void buffer_append(byte_buffer *buffer, const void *bytes, size_t size) {
         memcpy(buffer_extend(buffer, size), bytes, size);
 }
 
+void buffer_print(byte_buffer *buffer, const char *format, ...) {
+    for (size_t room = 64;;) {
+        va_list arguments;
+        va_start(arguments, format);
+        int length = vsnprintf(buffer_extend(buffer, room), room, format, arguments);
+        va_end(arguments);
+        if (length < 0)
+            out_of_memory();
+        buffer->size -= room;
+        if ((size_t)length < room) {
+            buffer->size += (size_t)length;
+            return;
+        }
+        room = (size_t)length + 1;
+    }
+}
+
 void buffer_free(byte_buffer *buffer) {
     free(buffer->bytes);
     *buffer = (byte_buffer){0};

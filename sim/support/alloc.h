@@ -30,6 +30,9 @@ static inline void *buffer_extend(byte_buffer *buffer, size_t size) {
 }
 
 void buffer_append(byte_buffer *buffer, const void *bytes, size_t size);
+// Appends text, without a NUL.
+__attribute__((format(printf, 2, 3))) void buffer_print(byte_buffer *buffer, const char *format,
+                                                        ...);
 void buffer_free(byte_buffer *buffer);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
