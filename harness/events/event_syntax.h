@@ -1,0 +1,27 @@
+// What the reader and the writer of event logs agree on. docs/events.md describes the format.
+#ifndef HARNESS_EVENTS_EVENT_SYNTAX_H
+#define HARNESS_EVENTS_EVENT_SYNTAX_H
+
+#include "harness/events/event_log.h"
+
+#define EVENT_LOG_TITLE "# lockstep events "
+enum { EVENT_LOG_VERSION = 1, EVENT_KINDS = EVENT_MATCHED + 1 };
+
+// A write has no keyword: its line starts with the name of its space.
+extern const char *const event_keywords[EVENT_KINDS];
+
+typedef enum {
+    SPELL_BYTES,   // Two hex digits each, with nothing between.
+    SPELL_WORDS,   // Hex, with spaces between.
+    SPELL_DECIMAL, // Signed.
+    SPELL_SCALE    // A hex word, then four bytes.
+} value_spelling;
+
+value_spelling spelling_of(const isa_space *space);
+bool takes_one_value_a_line(const isa_space *space);
+
+// Reads one line that is neither blank nor a comment. The event's data lives in `values`.
+bool event_parse(char *line, const isa *set, unsigned slice_count, event *parsed,
+                 byte_buffer *values, failure *why);
+
+#endif
