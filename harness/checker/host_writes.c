@@ -1,0 +1,178 @@
+// A host write is an input. The model sees it only from the next wait on, so that an instruction
+// which overtakes its wait in the RTL reads something else than in the model.
+#include <string.h>
+
+#include "harness/checker/footprint.h"
+#include "harness/checker/state.h"
+#include "harness/support/numbers.h"
+
+enum { WORD_BYTES = 4, WHOLE_WORD = 0xf };
+
+void host_note_write(slice_state *slice, const event *write, uint64_t sequence) {
+    host_log *log = &slice->host;
+    bool is_only = log->acquired == log->count;
+    log->lowest = is_only ? write->address : smaller(log->lowest, write->address);
+    log->highest = is_only ? write->address : larger(log->highest, write->address);
+    log->items = reserve_array(log->items, &log->capacity, log->count + 1, sizeof *log->items);
+    log->items[log->count++] =
+        (seen_host_write){.cycle = write->cycle,
+                          .sequence = sequence,
+                          .address = write->address,
+                          .value = (uint32_t)element_value(write->data, WORD_BYTES),
+                          .overwritten_cycle = NEVER,
+                          .acquired_by = NO_INDEX};
+}
+
+static bool may_meet_pending(const host_log *log, uint64_t address, uint64_t count) {
+    return log->acquired < log->count &&
+           ranges_meet(log->lowest, log->highest - log->lowest + WORD_BYTES, address, count);
+}
+
+void host_note_overwrite(slice_state *slice, const event *write) {
+    host_log *log = &slice->host;
+    if (!may_meet_pending(log, write->address, write->count))
+        return;
+    for (seen_host_write *seen = log->items + log->acquired; seen < log->items + log->count; seen++)
+        for (unsigned byte = 0; byte < WORD_BYTES && seen->cycle < write->cycle; byte++)
+            if (ranges_meet(seen->address + byte, 1, write->address, write->count)) {
+                seen->overwritten_bytes |= (uint8_t)(1 << byte);
+                seen->overwritten_cycle = smaller(seen->overwritten_cycle, write->cycle);
+            }
+}
+
+bool host_write_is_pending(const slice_state *slice, uint64_t address) {
+    const host_log *log = &slice->host;
+    for (size_t i = log->acquired; may_meet_pending(log, address, 1) && i < log->count; i++)
+        if (ranges_meet(log->items[i].address, WORD_BYTES, address, 1))
+            return true;
+    return false;
+}
+
+// The bytes of a host write that the design had not yet written over.
+static unsigned live_bytes(const seen_host_write *seen, uint64_t cycle) {
+    return seen->overwritten_cycle <= cycle ? WHOLE_WORD & ~seen->overwritten_bytes : WHOLE_WORD;
+}
+
+static void check_race(checker *self, slice_state *slice, const rob_entry *entry,
+                       const seen_host_write *seen) {
+    const timed_instruction *timed = &entry->timed;
+    uint64_t done = entry->done_sequence ? timed->done_cycle : NEVER;
+    unsigned space = self->isa->host_space;
+    if (seen->cycle >= done || timed->instruction.role == ROLE_HOST_WAIT)
+        return;
+    const char *rule = NULL;
+    if (live_bytes(seen, timed->start_cycle) &&
+        footprint_reads(&timed->effects, space, seen->address, WORD_BYTES))
+        rule = "reads";
+    else if (seen->cycle >= timed->start_cycle && seen->overwritten_cycle == NEVER &&
+             footprint_writes(&timed->effects, space, seen->address, WORD_BYTES))
+        rule = "writes";
+    if (!rule)
+        return;
+    char text[ISA_TEXT_BYTES];
+    snprintf(text, sizeof text,
+             "it %s DRAM byte %llu, which the host wrote at cycle %llu, with no WAITW for that "
+             "write before it in program order",
+             rule, (unsigned long long)seen->address, (unsigned long long)seen->cycle);
+    declare_fault(self, slice, ILLEGAL, timed->index, timed->instruction.pc, text);
+}
+
+void host_check_race(checker *self, slice_state *slice, const rob_entry *entry) {
+    for (size_t i = slice->host.acquired; i < slice->host.count; i++)
+        check_race(self, slice, entry, &slice->host.items[i]);
+}
+
+static uint32_t word_after(uint32_t word, const seen_host_write *seen, uint64_t cycle) {
+    uint32_t mask = 0;
+    for (unsigned byte = 0; byte < WORD_BYTES; byte++)
+        mask |= (live_bytes(seen, cycle) >> byte & 1) * (0xffu << 8 * byte);
+    return (word & ~mask) | (seen->value & mask);
+}
+
+// Among the satisfying values that the word held from `start` to `done`, gives `*value` if it is
+// one, else the last. False if there was none.
+static bool choose_value(const checker *self, const slice_state *slice, const host_wait *wait,
+                         uint64_t start, uint64_t done, uint32_t *value) {
+    const host_log *log = &slice->host;
+    uint32_t word = 0, wanted = *value;
+    self->isa->read(self->model, slice->number, self->isa->host_space, wait->address, WORD_BYTES,
+                    &word);
+    bool found = false;
+    for (size_t i = log->acquired;; i++) {
+        const seen_host_write *seen =
+            i < log->count && log->items[i].cycle < done ? &log->items[i] : NULL;
+        if (seen && seen->address != wait->address)
+            continue;
+        bool was_held = !seen || seen->cycle >= start;
+        if (was_held && self->isa->wait_accepts(self->model, slice->number, word)) {
+            found = true;
+            *value = word;
+        }
+        if (!seen || (found && *value == wanted))
+            return found;
+        word = word_after(word, seen, start);
+    }
+}
+
+bool host_wait_is_unsatisfied(const checker *self, const slice_state *slice, host_wait *wait) {
+    instruction next;
+    uint32_t value = 0;
+    return slice->executed < slice->rob.end && !slice->is_derailed && !slice->is_skipping &&
+           self->isa->fetch(self->model, slice->number, &next) == STEP_DONE &&
+           next.role == ROLE_HOST_WAIT &&
+           self->isa->describe_wait(self->model, slice->number, wait) &&
+           !choose_value(self, slice, wait, self->cycle + 1, NEVER, &value);
+}
+
+// The wait's own events are still in the backlog, since the model had not executed it.
+static uint32_t value_returned(const slice_state *slice, const rob_entry *entry,
+                               const host_wait *wait) {
+    uint32_t value = 0;
+    for (size_t i = slice->backlog.first; i < slice->backlog.end; i++) {
+        const queued_event *queued = &slice->backlog.items[i];
+        const event *write = &queued->event;
+        if (queued->sequence > entry->done_sequence)
+            break;
+        if (queued->sequence > entry->start_sequence && write->kind == EVENT_WRITE &&
+            write->unit == entry->timed.unit && write->space == wait->target_space &&
+            ranges_meet(write->address, write->count, wait->target, 1))
+            memcpy(&value,
+                   (const uint8_t *)write->data + (wait->target - write->address) * WORD_BYTES,
+                   WORD_BYTES);
+    }
+    return value;
+}
+
+static void acquire(checker *self, slice_state *slice, const rob_entry *wait,
+                    seen_host_write *seen) {
+    for (size_t i = 0; i < slice->open.count; i++)
+        check_race(self, slice, slice->open.items[i], seen);
+    seen->acquired_by = wait->timed.index;
+    for (unsigned byte = 0; byte < WORD_BYTES; byte++) {
+        uint8_t value = (uint8_t)(seen->value >> 8 * byte);
+        if (live_bytes(seen, wait->timed.done_cycle) >> byte & 1 &&
+            self->isa->write(self->model, slice->number, self->isa->host_space,
+                             seen->address + byte, 1, &value))
+            inputs_add_host_byte(slice->inputs, wait->timed.index, seen->address + byte, value);
+    }
+}
+
+wait_outcome host_resolve_wait(checker *self, slice_state *slice, rob_entry *entry,
+                               const host_wait *wait, uint32_t *value) {
+    if (!entry->done_sequence)
+        return WAIT_PENDING;
+    uint64_t done = entry->timed.done_cycle;
+    *value = value_returned(slice, entry, wait);
+    if (!choose_value(self, slice, wait, entry->timed.start_cycle, done, value))
+        return WAIT_ENDED_EARLY;
+
+    host_log *log = &slice->host;
+    while (log->acquired < log->count && log->items[log->acquired].cycle < done)
+        acquire(self, slice, entry, &log->items[log->acquired++]);
+    uint32_t latest = 0;
+    self->isa->read(self->model, slice->number, self->isa->host_space, wait->address, WORD_BYTES,
+                    &latest);
+    if (latest != *value)
+        inputs_add_wait_value(slice->inputs, entry->timed.index, *value);
+    return WAIT_SATISFIED;
+}

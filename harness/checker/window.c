@@ -1,0 +1,219 @@
+// A trace's window: the events of the instructions still in the reorder buffers, put together
+// again from what the checker knows. Nothing is recorded for it while a run goes well.
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/checker/state.h"
+#include "harness/events/event_log.h"
+#include "harness/support/json_fields.h"
+#include "harness/support/numbers.h"
+
+// Past the budget, right writes are given as bare ranges. Past the second limit, wrong ones too.
+enum { BUDGET_BYTES = 384 * 1024, BYTES_PER_LINE = 16, MOST_WRONG_ELEMENTS = 32768 };
+
+typedef enum { FULL_ALL, FULL_UNRETIRED, FULL_BLAMED, FULL_NONE } detail_level;
+
+typedef struct {
+    const checker *checker;
+    queued_event *events; // Their data is borrowed.
+    size_t count, capacity, wrong_elements;
+} window;
+
+static void add(window *out, event next, uint64_t sequence) {
+    out->events = reserve_array(out->events, &out->capacity, out->count + 1, sizeof *out->events);
+    out->events[out->count++] = (queued_event){next, sequence};
+}
+
+static event event_of(const rob_entry *entry, event_kind kind, uint64_t cycle) {
+    return (event){.kind = (uint8_t)kind,
+                   .cycle = cycle,
+                   .slice = (uint8_t)entry->timed.slice,
+                   .index = entry->timed.index,
+                   .unit = entry->start_sequence ? entry->timed.unit : 0};
+}
+
+static void add_run(window *out, const rob_entry *entry, const logged_write *when, ledger_run run,
+                    const uint8_t *values) {
+    event write = event_of(entry, values ? EVENT_WRITE : EVENT_MATCHED, when->cycle);
+    write.space = run.span->space;
+    write.address = run.span->address + run.first;
+    write.count = run.count;
+    write.data = values ? values + ledger_offset(run) : NULL;
+    add(out, write, when->sequence);
+}
+
+static void add_logged_write(window *out, const rob_entry *entry, const logged_write *logged) {
+    if (logged->data_offset == AS_EXPECTED) {
+        add_run(out, entry, logged,
+                ledger_find(&entry->ledger, logged->space, logged->address, logged->count),
+                entry->ledger.expected);
+        return;
+    }
+    event write = event_of(entry, EVENT_WRITE, logged->cycle);
+    write.space = logged->space;
+    write.address = logged->address;
+    write.count = logged->count;
+    write.data = entry->odd_values.bytes + logged->data_offset;
+    add(out, write, logged->sequence);
+}
+
+// The final state of each location, dated at the instruction's first write.
+static void add_summary(window *out, const rob_entry *entry) {
+    const ledger *owed = &entry->ledger;
+    for (const ledger_span *span = owed->spans; span < owed->spans + owed->span_count; span++) {
+        const uint8_t *marks = owed->marks.bytes + span->first_mark;
+        for (ledger_run run = {span, 0, 0}; run.first < span->count; run.first += run.count) {
+            unsigned mark = marks[run.first] & MARK_LANDED;
+            bool is_listed = mark == MARK_WRONG && out->wrong_elements < MOST_WRONG_ELEMENTS;
+            uint32_t most = (uint32_t)smaller(span->count - run.first, is_listed ? 64 : UINT32_MAX);
+            for (run.count = 1;
+                 run.count < most && (marks[run.first + run.count] & MARK_LANDED) == mark;)
+                run.count++;
+            out->wrong_elements += is_listed ? run.count : 0;
+            if (mark)
+                add_run(out, entry, entry->writes, run, is_listed ? owed->actual.bytes : NULL);
+        }
+    }
+}
+
+static bool is_shown_in_full(const checker *self, const rob_entry *entry, detail_level level) {
+    const slice_state *slice = &self->slices[entry->timed.slice];
+    return level == FULL_ALL || (level == FULL_UNRETIRED && entry->timed.index >= slice->head) ||
+           (level == FULL_BLAMED && slice == self->blamed &&
+            entry->timed.index == slice->finding.index);
+}
+
+static void add_entry(window *out, const rob_entry *entry, detail_level level) {
+    event issue = event_of(entry, EVENT_ISSUE, entry->timed.issue_cycle);
+    issue.pc = entry->issued_pc;
+    issue.data = entry->issued_words;
+    add(out, issue, entry->issue_sequence);
+    if (entry->start_sequence)
+        add(out, event_of(entry, EVENT_START, entry->timed.start_cycle), entry->start_sequence);
+    if (entry->done_sequence)
+        add(out, event_of(entry, EVENT_DONE, entry->timed.done_cycle), entry->done_sequence);
+
+    // A wait's one write is needed as it is: it says which value the RTL saw.
+    bool in_full = is_shown_in_full(out->checker, entry, level) ||
+                   entry->timed.instruction.role == ROLE_HOST_WAIT;
+    if (!in_full && entry->write_count)
+        add_summary(out, entry);
+    for (size_t i = 0; i < entry->write_count; i++)
+        if (in_full || entry->writes[i].is_evidence)
+            add_logged_write(out, entry, &entry->writes[i]);
+}
+
+static uint64_t full_size(const checker *self, detail_level level) {
+    uint64_t size = 0;
+    for (const slice_state *slice = self->slices; slice < slices_end(self); slice++) {
+        for (uint64_t index = slice->rob.first; index < slice->executed; index++) {
+            const rob_entry *entry = rob_at(&slice->rob, index);
+            for (size_t i = 0; is_shown_in_full(self, entry, level) && i < entry->write_count; i++)
+                size +=
+                    BYTES_PER_LINE + (uint64_t)entry->writes[i].count *
+                                         self->isa->spaces[entry->writes[i].space].element_bytes;
+        }
+    }
+    return size;
+}
+
+// Starts and dones that wait in a backlog are stamped on their entries already.
+static void add_queue(window *out, const event_queue *queue, bool is_backlog) {
+    for (size_t i = queue->first; i < queue->end; i++)
+        if (!is_backlog || queue->items[i].event.kind == EVENT_WRITE)
+            add(out, queue->items[i].event, queue->items[i].sequence);
+}
+
+static void add_slice(window *out, const slice_state *slice, detail_level level) {
+    add(out,
+        (event){.kind = EVENT_OBSERVE,
+                .slice = (uint8_t)slice->number,
+                .address = slice->observed_spaces & ((1u << out->checker->isa->space_count) - 1),
+                .count = slice->settle_cycles},
+        0);
+    for (uint64_t index = slice->rob.first; index < slice->rob.end; index++)
+        add_entry(out, rob_at(&slice->rob, index), level);
+    add_queue(out, &slice->backlog, true);
+    add_queue(out, &slice->loose, false);
+    for (size_t i = 0; i < slice->host.count; i++) {
+        const seen_host_write *seen = &slice->host.items[i];
+        bool is_gone =
+            slice->rob.first &&
+            seen->overwritten_cycle < rob_at(&slice->rob, slice->rob.first)->timed.issue_cycle;
+        if (seen->acquired_by >= slice->rob.first && !is_gone)
+            add(out,
+                (event){.kind = EVENT_HOST,
+                        .cycle = seen->cycle,
+                        .slice = (uint8_t)slice->number,
+                        .address = seen->address,
+                        .data = &seen->value,
+                        .count = 1},
+                seen->sequence);
+    }
+}
+
+// One event may have been split between instructions; its parts go back in address order.
+static int by_arrival(const void *first, const void *second) {
+    const queued_event *a = first, *b = second;
+    if (a->sequence != b->sequence)
+        return a->sequence > b->sequence ? 1 : -1;
+    if (a->event.space != b->event.space)
+        return a->event.space - b->event.space;
+    return (a->event.address > b->event.address) - (a->event.address < b->event.address);
+}
+
+void checker_write_window(const checker *self, byte_buffer *log) {
+    detail_level level = FULL_ALL;
+    while (level < FULL_NONE && full_size(self, level) > BUDGET_BYTES)
+        level++;
+    window out = {.checker = self};
+    add(&out,
+        (event){.kind = EVENT_END,
+                .cycle = self->cycle,
+                .data = self->reason,
+                .count = self->died ? (uint32_t)strlen(self->reason) : 0},
+        UINT64_MAX);
+    // The blamed slice goes first, so that its wrong elements are the ones listed.
+    unsigned first = self->blamed ? self->blamed->number : 0;
+    for (unsigned i = 0; i < self->slice_count; i++)
+        add_slice(&out, &self->slices[(first + i) % self->slice_count], level);
+    qsort(out.events, out.count, sizeof *out.events, by_arrival);
+
+    event_log_append_header(log);
+    uint64_t cycle = 0;
+    for (size_t i = 0; i < out.count; i++) {
+        event *next = &out.events[i].event;
+        next->cycle = cycle = larger(cycle, next->cycle);
+        event_log_append(log, self->isa, next);
+    }
+    free(out.events);
+}
+
+static json_t *slice_inputs(const checker *self, const slice_state *slice) {
+    const json_t *recorded = inputs_of_slice(self->options.resume_from, slice->number);
+    json_t *object = recorded ? json_copy((json_t *)recorded) : NULL;
+    if (object)
+        return object;
+    uint64_t retired_before = slice->progress.retired;
+    for (uint64_t index = slice->rob.first; index < slice->head; index++)
+        retired_before -= rob_at(&slice->rob, index)->is_done && retired_before;
+    json_t *last_on_unit = json_array();
+    for (unsigned unit = 0; unit < self->isa->unit_count; unit++) {
+        uint64_t index = slice->units[unit].last_index;
+        json_array_append_new(
+            last_on_unit, index < slice->rob.first ? json_integer((json_int_t)index) : json_null());
+    }
+    object = json_pack("{s:O, s:o}", "records", slice->inputs, "last_on_unit", last_on_unit);
+    set_number(object, "executed", slice->executed);
+    set_number(object, "window_start", slice->rob.first);
+    set_number(object, "retired_before", retired_before);
+    return object;
+}
+
+json_t *checker_inputs(const checker *self) {
+    json_t *slices = json_array();
+    for (const slice_state *slice = self->slices; slice < slices_end(self); slice++)
+        json_array_append_new(slices, slice_inputs(self, slice));
+    return json_pack("{s:o, s:I, s:b}", "slices", slices, "hang_cycles",
+                     (json_int_t)self->options.hang_cycles, "passive", self->options.is_passive);
+}
