@@ -1,0 +1,48 @@
+// A driver's own place among a slice's probes. In a build without probes it does nothing.
+#ifndef DRIVER_PROBE_H
+#define DRIVER_PROBE_H
+
+#include "lockstep.h"
+
+class DriverProbe {
+  public:
+    DriverProbe(const lockstep_drive &request, const char *isa, unsigned slice)
+        : drive(request),
+          handle(request.probed ? lockstep_attach(isa, "driver", int(slice)) : nullptr) {}
+    DriverProbe(const DriverProbe &) = delete;
+    ~DriverProbe() {
+        if (handle)
+            lockstep_detach(handle, drive.cycles ? drive.cycles - 1 : 0);
+    }
+
+    unsigned poll() {
+        return handle ? lockstep_poll(handle, drive.cycles, &wake) : 0;
+    }
+
+    unsigned poll_if_due() {
+        return drive.cycles >= wake ? poll() : 0;
+    }
+
+    void halt() {
+        if (handle)
+            lockstep_halt(handle, drive.cycles);
+    }
+
+    void host_wrote(const lockstep_host_write &write) {
+        if (handle)
+            lockstep_host(handle, drive.cycles, write.address, write.value);
+    }
+
+    void audit(uint64_t cycle, unsigned space, uint64_t address, unsigned count,
+               const uint32_t *data) {
+        if (handle)
+            lockstep_audit(handle, cycle, space, address, 1, count, data);
+    }
+
+  private:
+    const lockstep_drive &drive;
+    void *handle;
+    uint64_t wake = 0;
+};
+
+#endif

@@ -1,0 +1,34 @@
+// Clocks a design with no scheduler but Verilator's own.
+//
+// A bench is the stimulus, and is the same under every kernel. Each cycle it is asked to drive()
+// the inputs, to sample() the outputs as the rising edge finds them, and then to step(), which is
+// false when the simulation is over.
+#ifndef PLAIN_KERNEL_H
+#define PLAIN_KERNEL_H
+
+#include "simulation.h"
+
+template <class Bench, class AfterStep>
+void run_plain(Simulation &simulation, Vdut &dut, CData &clock, Bench &bench,
+               AfterStep after_step) {
+    uint64_t &cycle = simulation.drive.cycles;
+    cycle = 0;
+    for (bool is_running = true; is_running && simulation.may_continue(); cycle++) {
+        bench.drive(dut);
+        clock = 0;
+        dut.eval();
+        if (cycle)
+            simulation.waves.dump(dut, cycle - 1, FALLING);
+        bench.sample(dut);
+        simulation.context.timeInc(TIME_PER_CYCLE);
+        clock = 1;
+        dut.eval();
+        simulation.waves.dump(dut, cycle, RISING);
+        is_running = bench.step();
+        if (is_running)
+            after_step();
+    }
+    simulation.finish(dut);
+}
+
+#endif
