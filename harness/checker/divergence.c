@@ -2,24 +2,15 @@
 #include <inttypes.h>
 
 #include "harness/checker/blame.h"
-#include "harness/checker/value_text.h"
+#include "harness/result/value_text.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
-
-enum { SIGNATURE_VERSION = 1 };
 
 static const char *const kind_names[] = {
     [FLAW_CONTROL] = "control", [FLAW_ORDER] = "order",       [FLAW_VALUE] = "value",
     [FLAW_STRAY] = "stray",     [FLAW_MISSING] = "missing",   [FLAW_STORAGE] = "storage",
     [FLAW_HANG] = "hang",       [FLAW_PROTOCOL] = "protocol",
 };
-
-static const char *const field_names[] = {
-    "slice",         "index",    "pc",        "op",       "kind",      "space",
-    "location",      "expected", "actual",    "cycle",    "signature", "text",
-    "iterations",    "unit",     "detail",    "space_id", "address",   "expected_number",
-    "actual_number", "ulps",     "differing", "written",  "tile",      "elements",
-    "culprit",       "timeline"};
 
 // Row-major order decides where rows overlap, so the last row that holds the address has it.
 static bool place_in_tile(const tile_shape *tile, uint64_t address, uint64_t *row,
@@ -124,28 +115,6 @@ static void describe_elements(const checker *self, const blamed_instruction *bla
     json_object_set_new(out, "tile", tile);
 }
 
-static void describe_values(const isa_space *space, const flaw *found, json_t *out) {
-    if (found->has_expected) {
-        json_object_set_new(out, "expected", value_as_hex(space, found->expected));
-        json_object_set_new(out, "expected_number", value_as_number(space, found->expected));
-    }
-    if (found->has_actual) {
-        json_object_set_new(out, "actual", value_as_hex(space, found->actual));
-        json_object_set_new(out, "actual_number", value_as_number(space, found->actual));
-    }
-    if (found->has_expected && found->has_actual)
-        json_object_set_new(out, "ulps", value_ulps(space, found->expected, found->actual));
-}
-
-static void describe_location(const checker *self, const flaw *found, json_t *out) {
-    set_text(out, "space", self->isa->spaces[found->space].name);
-    json_object_set_new(out, "location",
-                        self->isa->locate(&self->source->config, found->space, found->address));
-    set_number(out, "space_id", found->space);
-    set_number(out, "address", found->address);
-    describe_values(&self->isa->spaces[found->space], found, out);
-}
-
 static json_t *describe_detail(const flaw *found) {
     if (found->detail)
         return text_to_json(found->detail);
@@ -166,26 +135,10 @@ static json_t *describe_detail(const flaw *found) {
 }
 
 static void describe_blamed(const checker *self, const blamed_instruction *blamed, json_t *out) {
-    const instruction *found = &blamed->instruction;
-    json_object_update_new(out,
-                           describe_instruction(self->isa, blamed->index, found->pc, found->words));
-    json_t *iterations = json_array();
-    for (unsigned depth = 0; depth < found->loop_depth; depth++)
-        json_array_append_new(iterations, json_integer(found->iterations[depth]));
-    json_object_set_new(out, "iterations", iterations);
+    divergence_set_instruction(out, self->isa, blamed->index, &blamed->instruction);
     const rob_entry *entry = rob_at(&self->blamed->rob, blamed->index);
     if (entry && entry->start_sequence)
         set_text(out, "unit", self->isa->unit_names[entry->timed.unit]);
-}
-
-static json_t *signature_of(const checker *self, const blamed_instruction *blamed) {
-    const flaw *found = &self->blamed->finding.flaw;
-    char operation[ISA_TEXT_BYTES] = "-";
-    if (blamed->is_known)
-        self->isa->variant(blamed->instruction.words, operation);
-    return json_sprintf("%d:%s:%s:%s", SIGNATURE_VERSION, kind_names[found->kind],
-                        found->space == ISA_NO_SPACE ? "-" : self->isa->spaces[found->space].name,
-                        operation);
 }
 
 json_t *describe_divergence(const checker *self) {
@@ -198,25 +151,23 @@ json_t *describe_divergence(const checker *self) {
             ? rob_at(&slice->rob, slice->finding.index)
             : NULL;
 
-    json_t *out = json_object();
-    for (size_t i = 0; i < COUNT_OF(field_names); i++)
-        json_object_set_new(out, field_names[i], json_null());
-    set_number(out, "slice", slice->number);
-    set_text(out, "kind", kind_names[found->kind]);
+    json_t *out = divergence_create(kind_names[found->kind], slice->number);
     set_number(out, "cycle", found->cycle);
     json_object_set_new(out, "detail", describe_detail(found));
-    json_object_set_new(out, "signature", signature_of(self, &blamed));
     if (slice->finding.index != NO_INDEX)
         set_number(out, "index", slice->finding.index);
     if (blamed.is_known)
         describe_blamed(self, &blamed, out);
 
-    if (found->space == ISA_NO_SPACE) {
-        describe_values(&control_word, found, out);
-    } else {
-        describe_location(self, found, out);
+    bool has_space = found->space != ISA_NO_SPACE;
+    divergence_set_values(out, has_space ? &self->isa->spaces[found->space] : &control_word,
+                          found->has_expected ? &found->expected : NULL,
+                          found->has_actual ? &found->actual : NULL);
+    if (has_space) {
+        divergence_set_location(out, self->source, found->space, found->address);
         describe_elements(self, &blamed, entry, out);
     }
+    divergence_sign(out, self->isa, blamed.is_known ? blamed.instruction.words : NULL);
     json_t *culprit = entry && found->kind == FLAW_VALUE ? blame_culprit(self, entry) : NULL;
     if (culprit)
         json_object_set_new(out, "culprit", culprit);

@@ -6,6 +6,7 @@
 #include "harness/checker/event_queue.h"
 #include "harness/checker/inputs.h"
 #include "harness/checker/reorder_buffer.h"
+#include "harness/result/divergence.h"
 
 #define NEVER UINT64_MAX
 #define NO_INDEX UINT64_MAX
@@ -152,7 +153,6 @@ void handle_stored(checker *self, slice_state *slice, const event *stored);
 
 // divergence.c and timeline.c
 json_t *describe_divergence(const checker *self);
-json_t *describe_instruction(const isa *set, uint64_t index, uint32_t pc, const uint32_t *words);
 json_t *describe_timeline(const checker *self, const slice_state *slice, uint64_t around);
 
 #endif

@@ -5,17 +5,6 @@
 
 enum { SHOWN_BEFORE = 16, SHOWN_AFTER = 24 };
 
-json_t *describe_instruction(const isa *set, uint64_t index, uint32_t pc, const uint32_t *words) {
-    char text[ISA_TEXT_BYTES];
-    set->disassemble(words, text);
-    json_t *object = json_object();
-    set_number(object, "index", index);
-    set_number(object, "pc", pc);
-    set_text(object, "op", set->mnemonic(words));
-    set_text(object, "text", text);
-    return object;
-}
-
 static json_t *cycle_if(bool happened, uint64_t cycle) {
     return happened ? json_integer((json_int_t)cycle) : json_null();
 }

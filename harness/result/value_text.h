@@ -1,6 +1,6 @@
 // An element's value as a report shows it.
-#ifndef HARNESS_CHECKER_VALUE_TEXT_H
-#define HARNESS_CHECKER_VALUE_TEXT_H
+#ifndef HARNESS_RESULT_VALUE_TEXT_H
+#define HARNESS_RESULT_VALUE_TEXT_H
 
 #include "harness/isa/isa.h"
 

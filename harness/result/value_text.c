@@ -1,4 +1,4 @@
-#include "harness/checker/value_text.h"
+#include "harness/result/value_text.h"
 
 #include <inttypes.h>
 #include <math.h>
