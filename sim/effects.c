@@ -42,3 +42,49 @@ void effects_add_read(effects *record, effects_region region) {
                                   sizeof *record->reads);
     record->reads[record->read_count++] = region;
 }
+
+static int compare_places(const void *first, const void *second) {
+    const effects_write *a = first, *b = second;
+    if (a->space != b->space)
+        return a->space - b->space;
+    return (a->address > b->address) - (a->address < b->address);
+}
+
+static int compare_ages(const void *first, const void *second) {
+    const effects_write *a = first, *b = second;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+// Takes the leading writes of `sorted` that touch each other as one; returns how many they were.
+static size_t flatten_span(const effects *record, effects_write *sorted, size_t count,
+                           effects *flat) {
+    effects_write span = sorted[0];
+    uint64_t end = span.address;
+    size_t taken = 0;
+    for (; taken < count && sorted[taken].space == span.space && sorted[taken].address <= end;
+         taken++)
+        if (sorted[taken].address + sorted[taken].count > end)
+            end = sorted[taken].address + sorted[taken].count;
+    qsort(sorted, taken, sizeof *sorted, compare_ages);
+    uint8_t *values = allocate_zeroed(end - span.address, span.element_bytes);
+    for (const effects_write *write = sorted; write < sorted + taken; write++)
+        memcpy(values + (write->address - span.address) * span.element_bytes,
+               record->data + write->offset, (size_t)write->count * span.element_bytes);
+    effects_add_write(flat, span.space, span.element_bytes, span.address, values,
+                      (uint32_t)(end - span.address));
+    free(values);
+    return taken;
+}
+
+void effects_flatten(const effects *record, effects *flat) {
+    size_t count = record->write_count;
+    effects_clear(flat);
+    if (!count)
+        return;
+    effects_write *sorted = allocate_zeroed(count, sizeof *sorted);
+    memcpy(sorted, record->writes, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_places);
+    for (size_t done = 0; done < count;)
+        done += flatten_span(record, sorted + done, count - done, flat);
+    free(sorted);
+}

@@ -49,4 +49,8 @@ void effects_add_write(effects *record, unsigned space, unsigned element_bytes, 
                        const void *values, uint32_t count);
 void effects_add_read(effects *record, effects_region region);
 
+// Replaces `flat` by the last value that `record` writes to each location, by space and then
+// address, with adjacent ones in one write.
+void effects_flatten(const effects *record, effects *flat);
+
 #endif

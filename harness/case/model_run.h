@@ -24,7 +24,7 @@ typedef struct {
 typedef enum { MODEL_HALTED, MODEL_STOPPED, MODEL_FAULTED, MODEL_UNSUPPORTED } model_ending;
 
 typedef struct {
-    model_ending ending; // STOPPED: by the visitor or the step limit.
+    model_ending ending; // STOPPED: by the visitor or the step limit. UNSUPPORTED: also by size.
     uint64_t executed;   // Over all slices.
     unsigned slice;      // This and the rest are set for FAULTED and UNSUPPORTED.
     uint64_t index;

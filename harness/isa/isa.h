@@ -112,10 +112,13 @@ typedef struct isa {
     // changes any state.
     step_status (*step)(machine *model, unsigned slice, effects *record);
     const char *(*fault_rule)(const machine *model, unsigned slice); // After STEP_FAULT.
+    // Whether that instruction broke no rule, but is over the model's limits. May be NULL.
+    bool (*fault_is_limit)(const machine *model, unsigned slice);
     // Why this configuration's hardware cannot run the next instruction, or NULL.
     const char *(*unsupported)(const machine *model, unsigned slice);
 
-    // For a next instruction with ROLE_HOST_WAIT. describe_wait is false if its step would fault.
+    // For a next instruction with ROLE_HOST_WAIT, so NULL without host_space. describe_wait is
+    // false if its step would fault.
     bool (*describe_wait)(const machine *model, unsigned slice, host_wait *wait);
     bool (*wait_accepts)(const machine *model, unsigned slice, uint32_t value);
 

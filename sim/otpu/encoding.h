@@ -2,7 +2,9 @@
 #ifndef SIM_OTPU_ENCODING_H
 #define SIM_OTPU_ENCODING_H
 
-#include <stdint.h>
+#include <stdbool.h>
+
+#include "sim/bit_field.h"
 
 enum { OTPU_WORDS = 8, OTPU_REGISTERS = 16, OTPU_ARGUMENTS = 8, OTPU_LOOP_DEPTH = 4 };
 
@@ -76,7 +78,32 @@ enum { // OTPU_VOP_FUNCTION
 };
 enum { OTPU_B_FULL, OTPU_B_ROW, OTPU_B_COLUMN, OTPU_B_IMMEDIATE }; // OTPU_VOP_BMODE
 
-// A field is 0xWWLLBB: its word, its lowest bit and its width in bits.
+static inline bool otpu_vop_is_known(unsigned function) {
+    return function < OTPU_VOP_FUNCTIONS && function != OTPU_VOP_OUTER + 1;
+}
+
+static inline bool otpu_vop_uses_b(unsigned function) {
+    return function <= OTPU_VOP_OUTER || function == OTPU_VOP_FILL ||
+           function == OTPU_VOP_EXP2SUB || function == OTPU_VOP_RDOT;
+}
+
+static inline bool otpu_vop_is_reduction(unsigned function) {
+    return function >= OTPU_VOP_RSUM;
+}
+
+// The words written for each row.
+static inline uint32_t otpu_vop_results(unsigned function, uint32_t cols) {
+    return function == OTPU_VOP_ARGMAX ? 2 : otpu_vop_is_reduction(function) ? 1 : cols;
+}
+
+enum { OTPU_DSTEP_MAX_SIZE = 256 };
+
+static inline bool otpu_is_dstep_shape(uint32_t rows, uint32_t cols) {
+    return rows && rows <= OTPU_DSTEP_MAX_SIZE && cols && cols <= OTPU_DSTEP_MAX_SIZE &&
+           cols % 64 == 0;
+}
+
+// Each is 0xWWLLBB, as bit_field.h describes.
 typedef enum {
     OTPU_OPCODE = 0x000008,
     OTPU_RA = 0x000804,
@@ -120,27 +147,16 @@ typedef enum {
     OTPU_STREAM_KS = 0x011010
 } otpu_field;
 
-static inline unsigned otpu_field_word(otpu_field field) {
-    return (unsigned)field >> 16;
-}
-
-static inline unsigned otpu_field_shift(otpu_field field) {
-    return (unsigned)field >> 8 & 0xff;
-}
-
 static inline uint32_t otpu_field_maximum(otpu_field field) {
-    return UINT32_MAX >> (32 - ((unsigned)field & 0xff));
+    return bit_field_maximum(field);
 }
 
 static inline uint32_t otpu_get(const uint32_t *words, otpu_field field) {
-    return words[otpu_field_word(field)] >> otpu_field_shift(field) & otpu_field_maximum(field);
+    return bit_field_get(words, field);
 }
 
-// Keeps as many low bits of `value` as the field has.
 static inline void otpu_set(uint32_t *words, otpu_field field, uint32_t value) {
-    uint32_t *word = &words[otpu_field_word(field)];
-    uint32_t mask = otpu_field_maximum(field) << otpu_field_shift(field);
-    *word = (*word & ~mask) | (value << otpu_field_shift(field) & mask);
+    bit_field_set(words, field, value);
 }
 
 #endif

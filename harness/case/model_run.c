@@ -1,0 +1,113 @@
+#include "harness/case/model_run.h"
+
+typedef struct {
+    const test_case *source;
+    const isa *set;
+    machine *model;
+    const model_run_options *options;
+    size_t run;
+    uint64_t indexes[ISA_MAX_SLICES];
+    size_t host_writes_used[ISA_MAX_SLICES];
+    effects record;
+    model_outcome outcome; // MODEL_HALTED for as long as the run goes on.
+} runner;
+
+static bool goes_on(const runner *state) {
+    return state->outcome.ending == MODEL_HALTED;
+}
+
+static void refuse(runner *state, model_ending ending, unsigned slice, uint32_t pc,
+                   const char *rule) {
+    model_outcome *outcome = &state->outcome;
+    outcome->ending = ending;
+    outcome->slice = slice;
+    outcome->index = state->indexes[slice];
+    outcome->pc = pc;
+    snprintf(outcome->rule, sizeof outcome->rule, "%s", rule);
+}
+
+static void refuse_fault(runner *state, unsigned slice, uint32_t pc) {
+    const isa *set = state->set;
+    bool is_limit = set->fault_is_limit && set->fault_is_limit(state->model, slice);
+    refuse(state, is_limit ? MODEL_UNSUPPORTED : MODEL_FAULTED, slice, pc,
+           set->fault_rule(state->model, slice));
+}
+
+static bool apply_host_write(runner *state, unsigned slice) {
+    const case_slice *inputs = &state->source->slices[slice];
+    if (state->host_writes_used[slice] == inputs->host_write_count)
+        return false;
+    const lockstep_host_write *write = &inputs->host_writes[state->host_writes_used[slice]++];
+    state->set->write(state->model, slice, state->set->host_space, write->address,
+                      sizeof write->value, &write->value);
+    return true;
+}
+
+// Returns whether it is blocked. Any other outcome is noted in `state`.
+static bool attempt(runner *state, unsigned slice, const instruction *next) {
+    const model_run_options *options = state->options;
+    const model_visitor *visitor = &options->visitor;
+    model_step step = {state->model, slice, state->run, state->indexes[slice], next, NULL};
+    if ((options->step_limit && state->outcome.executed == options->step_limit) ||
+        (visitor->before && !visitor->before(visitor->context, &step))) {
+        state->outcome.ending = MODEL_STOPPED;
+        return false;
+    }
+    const char *lack = options->for_hardware ? state->set->unsupported(state->model, slice) : NULL;
+    effects_clear(&state->record);
+    step_status status =
+        state->set->step(state->model, slice, visitor->after ? &state->record : NULL);
+    // An instruction that is also illegal is reported as that.
+    if (status == STEP_FAULT)
+        refuse_fault(state, slice, next->pc);
+    else if (lack)
+        refuse(state, MODEL_UNSUPPORTED, slice, next->pc, lack);
+    if (status != STEP_DONE || lack)
+        return status == STEP_BLOCKED;
+
+    state->indexes[slice]++;
+    state->outcome.executed++;
+    step.effects = &state->record;
+    if (visitor->after && !visitor->after(visitor->context, &step))
+        state->outcome.ending = MODEL_STOPPED;
+    return false;
+}
+
+// Returns whether the slice is now at a collective.
+static bool run_to_collective(runner *state, unsigned slice, instruction *next) {
+    while (goes_on(state)) {
+        step_status status = state->set->fetch(state->model, slice, next);
+        if (status == STEP_FAULT)
+            refuse_fault(state, slice, next->pc);
+        if (status != STEP_DONE || next->role == ROLE_COLLECTIVE)
+            return status == STEP_DONE;
+        if (attempt(state, slice, next) && !apply_host_write(state, slice))
+            refuse(state, MODEL_FAULTED, slice, next->pc,
+                   "WAITW timeout: no host write is left to satisfy it");
+    }
+    return false;
+}
+
+// Returns whether it ended at a collective, so that another stretch follows.
+static bool run_stretch(runner *state) {
+    instruction next[ISA_MAX_SLICES];
+    unsigned waiting = 0, slice_count = state->source->slice_count;
+    for (unsigned slice = 0; slice < slice_count; slice++)
+        waiting |= (unsigned)run_to_collective(state, slice, &next[slice]) << slice;
+    for (unsigned slice = 0; slice < slice_count && goes_on(state); slice++)
+        if (waiting >> slice & 1)
+            attempt(state, slice, &next[slice]);
+    return waiting && goes_on(state);
+}
+
+model_outcome model_run(const test_case *source, machine *model, const model_run_options *options) {
+    runner state = {.source = source, .set = source->isa, .model = model, .options = options};
+    for (; state.run < source->run_count && goes_on(&state); state.run++) {
+        for (unsigned slice = 0; state.run && slice < source->slice_count; slice++)
+            state.set->start_run(model, slice, state.run);
+        while (run_stretch(&state)) {
+        }
+    }
+    effects_free(&state.record);
+    return state.outcome;
+}
