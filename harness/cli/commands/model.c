@@ -1,0 +1,133 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "harness/case/case_files.h"
+#include "harness/case/model_run.h"
+#include "harness/cli/cli.h"
+#include "harness/result/report.h"
+#include "harness/result/result.h"
+#include "harness/support/json_fields.h"
+#include "sim/support/alloc.h"
+
+enum { KEY_EFFECTS = 256, KEY_MAX_STEPS, DEFAULT_MAX_STEPS = 20000000 };
+
+typedef struct {
+    bool lists_effects;
+    uint64_t listed_slice, max_steps;
+    const test_case *source;
+    FILE *listing;
+} model_job;
+
+static const struct argp_option options[] = {
+    {"effects", KEY_EFFECTS, "SLICE", 0, "List what each instruction of SLICE writes", 0},
+    {"max-steps", KEY_MAX_STEPS, "N", 0, "Give up after N instructions (20000000; 0: never)", 0},
+    {0}};
+
+static error_t parse_option(int key, char *text, struct argp_state *state) {
+    model_job *job = state->input;
+    if (key == KEY_EFFECTS) {
+        job->lists_effects = true;
+        job->listed_slice = cli_number("--effects", text);
+    } else if (key == KEY_MAX_STEPS) {
+        job->max_steps = cli_number("--max-steps", text);
+    } else {
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static bool list_step(void *context, const model_step *step) {
+    const model_job *job = context;
+    const isa *set = job->source->isa;
+    if (step->slice != job->listed_slice)
+        return true;
+    fprintf(job->listing, "I %" PRIu64 " %" PRIu32 " %s\n", step->index, step->instruction->pc,
+            set->mnemonic(step->instruction->words));
+    set->list_effects(&job->source->config, step->instruction->words, step->effects, job->listing);
+    return !ferror(job->listing);
+}
+
+static json_t *describe(const test_case *source, const model_outcome *outcome) {
+    bool is_incomplete = outcome->ending == MODEL_STOPPED || !outcome->executed;
+    json_t *result = result_create(is_incomplete ? "incomplete" : "pass");
+    set_text(result, "isa", source->isa->name);
+    set_text(result, "case", source->name);
+    json_object_set_new(result, "config", config_to_json(source->isa, &source->config));
+    set_number(result, "retired", outcome->executed);
+    if (outcome->ending == MODEL_FAULTED || outcome->ending == MODEL_UNSUPPORTED)
+        result_set_fault(result, outcome->ending == MODEL_FAULTED ? "illegal" : "unsupported",
+                         outcome->slice, outcome->index, outcome->pc, outcome->rule);
+    else if (is_incomplete)
+        set_text(result, "message",
+                 outcome->executed ? "the program has not ended at the step limit; see --max-steps"
+                                   : "the program is empty");
+    return result;
+}
+
+static json_t *run_model(model_job *job) {
+    const isa *set = job->source->isa;
+    model_run_options run = {.step_limit = job->max_steps,
+                             .visitor = {.after = job->listing ? list_step : NULL, .context = job}};
+    machine *model = set->create(job->source);
+    model_outcome outcome = model_run(job->source, model, &run);
+    set->destroy(model);
+    return describe(job->source, &outcome);
+}
+
+static int finish_with_json_listing(model_job *job) {
+    char *text;
+    size_t size;
+    job->listing = open_memstream(&text, &size);
+    json_t *result = job->listing ? run_model(job) : NULL;
+    if (!result || fclose(job->listing))
+        out_of_memory();
+    set_text(result, "effects", text);
+    free(text);
+    return cli_finish(result);
+}
+
+// Standard output holds the listing and nothing else.
+static int finish_with_listing(model_job *job) {
+    job->listing = stdout;
+    json_t *result = run_model(job);
+    if (fflush(stdout) || ferror(stdout))
+        cli_usage_error("cannot write the listing to standard output");
+    int exit_code = result_exit_code(result);
+    if (exit_code != EXIT_PASS)
+        report_print(result, stderr);
+    json_decref(result);
+    return exit_code;
+}
+
+extern const command model_command;
+
+static int run(int argc, char **argv) {
+    model_job job = {.max_steps = DEFAULT_MAX_STEPS};
+    cli_arguments given = cli_parse(&model_command, argc, argv, &job);
+    failure why;
+    test_case *source = case_read(given.operands[0], given.overrides, &why);
+    if (!source)
+        return cli_fail(&why);
+    if (job.listed_slice >= source->slice_count)
+        cli_usage_error("--effects %" PRIu64 ": the last slice of %s is %u", job.listed_slice,
+                        source->name, source->slice_count - 1);
+    job.source = source;
+    int exit_code = !job.lists_effects ? cli_finish(run_model(&job))
+                    : cli_wants_json() ? finish_with_json_listing(&job)
+                                       : finish_with_listing(&job);
+    case_destroy(source);
+    return exit_code;
+}
+
+const command model_command = {
+    .name = "model",
+    .operands = "CASE",
+    .summary = "Run a case on the reference model alone",
+    .details = "It says whether the program is legal. With --json, the listing of --effects is the "
+               "field \"effects\".\n\nExample:\n  lockstep model my-case --effects 0",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .groups = WITH_SET,
+    .options = options,
+    .parse_option = parse_option,
+    .run = run};
