@@ -22,7 +22,7 @@ all: $(BUILD)/lockstep $(BUILD)/liblockstep.a $(BUILD)/liblockstep.so
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -c $< -o $@
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP -c $< -o $@
 
 # Designs are loaded as shared objects and find the public functions in the command itself.
 $(BUILD)/lockstep: $(call objects_of,$(CLI_SOURCES)) $(LIBRARY_OBJECTS)

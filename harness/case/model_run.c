@@ -47,7 +47,13 @@ static bool apply_host_write(runner *state, unsigned slice) {
 static bool attempt(runner *state, unsigned slice, const instruction *next) {
     const model_run_options *options = state->options;
     const model_visitor *visitor = &options->visitor;
-    model_step step = {state->model, slice, state->run, state->indexes[slice], next, NULL};
+    model_step step = {state->model,
+                       slice,
+                       state->run,
+                       state->indexes[slice],
+                       next,
+                       NULL,
+                       state->host_writes_used[slice]};
     if ((options->step_limit && state->outcome.executed == options->step_limit) ||
         (visitor->before && !visitor->before(visitor->context, &step))) {
         state->outcome.ending = MODEL_STOPPED;

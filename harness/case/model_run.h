@@ -10,7 +10,8 @@ typedef struct {
     size_t run;
     uint64_t index;
     const instruction *instruction;
-    const effects *effects; // NULL in `before`.
+    const effects *effects;     // NULL in `before`.
+    size_t host_writes_applied; // Of this slice, so far.
 } model_step;
 
 // Either may be NULL; returning false stops the run. Effects are recorded only for an `after`.
