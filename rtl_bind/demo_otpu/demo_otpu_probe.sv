@@ -22,14 +22,15 @@ module demo_otpu_probe
   // The probe's own variables are read by nothing else, and change in step with its calls.
   // verilator lint_off BLKSEQ
   chandle probe;
-  u64_t cycle = 0, wake = 0;
+  u64_t cycle, wake;
   u64_t issued;  // The index of the last instruction issued.
   u64_t index_in[Slots];
-  logic finishing = 1'b0;  // The last instruction issued needs no unit.
-  logic running = 1'b0, stopped = 1'b0;
-  logic chaining = 1'b0;  // The model has reset its registers, and the core has yet to.
+  bit finishing;  // The last instruction issued needs no unit.
+  bit running, stopped;
+  bit chaining;  // The model has reset its registers, and the core has yet to.
 
   initial begin
+    {cycle, wake, finishing, running, stopped, chaining} = '0;
     probe = lockstep_attach("otpu", "demo_otpu", SID);
     lockstep_parameter(probe, "S", 64'(S));
     lockstep_parameter(probe, "D", 64'(D));

@@ -75,6 +75,8 @@ module otpu_collective
     end
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
     fault_o <= 1'b0;
@@ -99,4 +101,5 @@ module otpu_collective
       endcase
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

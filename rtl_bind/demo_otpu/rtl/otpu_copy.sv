@@ -104,6 +104,8 @@ module otpu_copy
     end
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
     fault_o <= 1'b0;
@@ -129,4 +131,5 @@ module otpu_copy
       endcase
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

@@ -124,9 +124,10 @@ package otpu_footprint_pkg;
     return f;
   endfunction
 
-  function automatic footprint_t footprint_of(instr_t op, word_t d, word_t slices);
-    footprint_t f = '0;
+  function automatic void find_footprint(instr_t op, word_t d, word_t slices, output footprint_t f);
+    /* verilator no_inline_task */
     copy_t copy = op;
+    f = '0;
     unique case (op.head.opcode)
       OpLd: begin
         f.dram_reads[0] = span(copy.dram / 4, copy.count);
@@ -152,9 +153,9 @@ package otpu_footprint_pkg;
       OpVop: f = vop_footprint(op);
       OpDstep: f = dstep_footprint(op);
       OpStream: f = stream_footprint(op);
-      default: f = gather_footprint(op, slices);
+      OpGather: f = gather_footprint(op, slices);
+      default: ;
     endcase
-    return f;
   endfunction
   // verilator lint_on UNUSEDSIGNAL
 

@@ -125,6 +125,8 @@ module otpu_mac
     busy_q <= j_q + 8'd1 != mm_i.m;
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     valid_o <= 1'b0;
     if (!rst_ni) begin
@@ -134,4 +136,5 @@ module otpu_mac
       if (block_take_o) take_block();
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

@@ -130,6 +130,8 @@ module otpu_mxu
     end
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
     tmem_write_o.enables <= '0;
@@ -157,4 +159,5 @@ module otpu_mxu
       endcase
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

@@ -151,6 +151,8 @@ module otpu_quantizer
     end
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
     act_write_o.bytes_valid <= 1'b0;
@@ -175,4 +177,5 @@ module otpu_quantizer
       end
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

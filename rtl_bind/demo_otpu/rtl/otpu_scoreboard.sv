@@ -37,8 +37,9 @@ module otpu_scoreboard
   assign empty_o = live_q == 0;
 
   task automatic allocate();
-    footprint_t footprint = footprint_of(op_i, D, S);
+    footprint_t footprint;
     slots_t conflicts = '0;
+    find_footprint(op_i, D, S, footprint);
     for (int s = 0; s < Slots; s++) begin
       if (live_q[s]) conflicts[s] = must_wait(footprint, footprints_q[s]);
       waits_for_q[s][tail_q] <= 1'b0;
@@ -73,6 +74,8 @@ module otpu_scoreboard
     end
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     start_o   <= '0;
     changed_q <= dispatch_i || done_i != 0;
@@ -92,4 +95,5 @@ module otpu_scoreboard
       end
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

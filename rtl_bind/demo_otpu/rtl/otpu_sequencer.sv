@@ -132,6 +132,8 @@ module otpu_sequencer
     end
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     dispatch_o <= 1'b0;
     chain_o <= 1'b0;
@@ -162,4 +164,5 @@ module otpu_sequencer
       endcase
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

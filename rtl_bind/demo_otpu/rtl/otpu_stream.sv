@@ -166,6 +166,8 @@ module otpu_stream
     end
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
     terms_valid_q <= 1'b0;
@@ -211,4 +213,5 @@ module otpu_stream
       endcase
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule

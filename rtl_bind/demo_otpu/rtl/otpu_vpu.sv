@@ -151,6 +151,8 @@ module otpu_vpu
     if (ends_row) state_q <= WriteMax;
   endtask
 
+  // The tasks above belong to this block, but newer linters take them for other processes.
+  // verilator lint_off MULTIDRIVEN
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
     enables_o <= '0;
@@ -187,4 +189,5 @@ module otpu_vpu
       endcase
     end
   end
+  // verilator lint_on MULTIDRIVEN
 endmodule
