@@ -20,6 +20,10 @@ static inline uint32_t rng_below(rng *source, uint32_t bound) {
     return (uint32_t)((rng_next(source) >> 32) * bound >> 32);
 }
 
+static inline uint32_t rng_between(rng *source, uint32_t lowest, uint32_t highest) {
+    return lowest + rng_below(source, highest - lowest + 1);
+}
+
 static inline bool rng_percent(rng *source, uint32_t percent) {
     return rng_below(source, 100) < percent;
 }

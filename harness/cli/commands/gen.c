@@ -1,0 +1,109 @@
+#include "harness/gen/gen.h"
+
+#include "harness/case/case_files.h"
+#include "harness/cli/cli.h"
+#include "harness/result/result.h"
+#include "harness/support/json_fields.h"
+
+enum { KEY_ISA = 256, KEY_SEED, KEY_LENGTH, KEY_WORKLOAD, KEY_PORTABLE, KEY_DIVERGENCES, KEY_TEXT };
+
+typedef struct {
+    const isa *isa;
+    gen_options generator;
+    bool has_seed;
+    program_form form;
+    const char *directory;
+} gen_arguments;
+
+static const struct argp_option options[] = {
+    {"isa", KEY_ISA, "ISA", 0, "otpu (the default) or npu", 0},
+    {"seed", KEY_SEED, "N", 0, "The same seed and options give the same case", 0},
+    {"length", KEY_LENGTH, "N", 0, "Instructions that each slice executes (200)", 0},
+    {"output", 'o', "CASE", 0, "The directory to write", 0},
+    {"workload", KEY_WORKLOAD, "NAME", 0,
+     "A realistic kernel instead of a random program: rmsnorm, softmax, mlp, attention or "
+     "deltanet; for the NPU, gemm",
+     0},
+    {"portable", KEY_PORTABLE, 0, 0, "Depend on nothing that the specification leaves open", 0},
+    {"known-divergences", KEY_DIVERGENCES, 0, 0,
+     "Also make what the real openTPU is known to get wrong", 0},
+    {"text", KEY_TEXT, 0, 0, "Write programs as assembly, not hex", 0},
+    {0}};
+
+static error_t parse_option(int key, char *text, struct argp_state *state) {
+    gen_arguments *own = state->input;
+    switch (key) {
+    case KEY_ISA:
+        own->isa = isa_find(text);
+        if (!own->isa)
+            cli_usage_error("--isa is '%s', but must be otpu or npu", text);
+        return 0;
+    case KEY_SEED:
+        own->generator.seed = cli_number("--seed", text);
+        own->has_seed = true;
+        return 0;
+    case KEY_LENGTH:
+        own->generator.length = cli_number("--length", text);
+        if (!own->generator.length)
+            cli_usage_error("--length must be at least 1");
+        return 0;
+    case 'o':
+        own->directory = text;
+        return 0;
+    case KEY_WORKLOAD:
+        own->generator.kernel = text;
+        return 0;
+    case KEY_PORTABLE:
+        own->generator.portable = true;
+        return 0;
+    case KEY_DIVERGENCES:
+        own->generator.known_divergences = true;
+        return 0;
+    case KEY_TEXT:
+        own->form = PROGRAM_AS_TEXT;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static int report(const gen_arguments *own, const test_case *made) {
+    if (!cli_wants_json()) {
+        printf("wrote %s: %s, %s\n", own->directory, own->isa->name, made->name);
+        return EXIT_PASS;
+    }
+    json_t *result = result_create("pass");
+    set_text(result, "isa", own->isa->name);
+    set_text(result, "case", own->directory);
+    set_number(result, "seed", own->generator.seed);
+    json_object_set_new(result, "config", config_to_json(own->isa, &made->config));
+    return cli_finish(result);
+}
+
+extern const command gen_command;
+
+static int run_gen(int argc, char **argv) {
+    gen_arguments own = {.isa = &isa_otpu};
+    cli_arguments arguments = cli_parse(&gen_command, argc, argv, &own);
+    if (!own.has_seed || !own.directory)
+        cli_usage_error("gen needs --seed N and -o CASE");
+    failure why;
+    isa_config config = gen_default_config(own.isa);
+    if (!config_apply_overrides(own.isa, &config, arguments.overrides, &why) ||
+        !own.isa->resolve_config(&config, &why))
+        return cli_fail(&why);
+    test_case *made = gen_case(own.isa, &config, &own.generator, &why);
+    int exit_code = made && case_write(made, own.directory, own.form, &why) ? report(&own, made)
+                                                                            : cli_fail(&why);
+    case_destroy(made);
+    return exit_code;
+}
+
+const command gen_command = {
+    .name = "gen",
+    .summary = "Write a random legal case from a seed",
+    .details = "Example:\n  lockstep gen --isa otpu --seed 7 --length 1000 --set S=2 -o seed7",
+    .groups = WITH_SET,
+    .options = options,
+    .parse_option = parse_option,
+    .run = run_gen};

@@ -1,0 +1,81 @@
+// Chooses the next snippet.
+#include "harness/gen/otpu/snippets.h"
+
+#include <string.h>
+
+typedef void snippet(builder *self);
+
+static const struct {
+    snippet *emit;
+    uint8_t opcode, weight;
+} snippets[] = {{snippet_nop, OTPU_NOP, 1},      {snippet_li, OTPU_LI, 5},
+                {snippet_addi, OTPU_ADDI, 5},    {snippet_rld, OTPU_RLD, 5},
+                {snippet_ld, OTPU_LD, 8},        {snippet_st, OTPU_ST, 8},
+                {snippet_waitw, OTPU_WAITW, 3},  {snippet_vop, OTPU_VOP, 42},
+                {snippet_outer, OTPU_VOP, 3},    {snippet_qact, OTPU_QACT, 6},
+                {snippet_qst, OTPU_QST, 5},      {snippet_mm, OTPU_MM, 18},
+                {snippet_wide_mm, OTPU_MM, 1},   {snippet_dstep, OTPU_DSTEP, 2},
+                {snippet_stream, OTPU_STREAM, 2}};
+
+void gen_choose_snippet_weights(program_plan *plan) {
+    static const uint8_t factors[] = {0, 1, 1, 1, 1, 1, 1, 3};
+    for (size_t i = 0; i < COUNT_OF(snippets); i++)
+        plan->snippet_weights[i] =
+            (uint8_t)(snippets[i].weight * factors[rng_below(plan->random, COUNT_OF(factors))]);
+    plan->snippet_weights[0] = 1;
+}
+
+static snippet *weighted_snippet(builder *self) {
+    const uint8_t *weights = self->plan->snippet_weights;
+    uint32_t total = 0;
+    for (size_t i = 0; i < COUNT_OF(snippets); i++)
+        total += weights[i];
+    size_t chosen = 0;
+    for (uint32_t roll = between(self, 0, total - 1); roll >= weights[chosen]; chosen++)
+        roll -= weights[chosen];
+    return snippets[chosen].emit;
+}
+
+static void emit_opcode(builder *self, uint32_t opcode) {
+    for (size_t i = 0; i < COUNT_OF(snippets); i++)
+        if (snippets[i].opcode == opcode) {
+            snippets[i].emit(self);
+            return;
+        }
+    if (opcode == OTPU_GATHER && self->plan->config.slices == 1)
+        snippet_gather(self, 1);
+    else
+        weighted_snippet(self)(self);
+}
+
+static void emit_on_unit(builder *self, unsigned unit) {
+    static const uint8_t opcodes[][2] = {[LOCKSTEP_DMA] = {OTPU_LD, OTPU_ST},
+                                         [LOCKSTEP_MXU] = {OTPU_MM, OTPU_MM},
+                                         [LOCKSTEP_QUANTIZER] = {OTPU_QACT, OTPU_QST},
+                                         [LOCKSTEP_VPU] = {OTPU_VOP, OTPU_VOP},
+                                         [LOCKSTEP_COLLECTIVE] = {OTPU_GATHER, OTPU_RLD}};
+    emit_opcode(self, opcodes[unit][between(self, 0, 1)]);
+}
+
+// With nothing else recent, the younger instruction lands on the older one's operands.
+static void emit_dependent_pair(builder *self, unsigned older_unit, unsigned younger_unit) {
+    memset(self->now.recent, 0, sizeof self->now.recent);
+    emit_on_unit(self, older_unit);
+    emit_on_unit(self, younger_unit);
+}
+
+void gen_any_snippet(builder *self) {
+    const bin *aim = self->plan->aim;
+    if (!aim)
+        weighted_snippet(self)(self);
+    else if (aim->family == BINS_DEPENDENCE)
+        emit_dependent_pair(self, aim->at[1], aim->at[2]);
+    else if (aim->family == BINS_ACCUMULATOR && chance(self, 50))
+        snippet_wide_mm(self);
+    else if (aim->family == BINS_OUTER ||
+             (aim->family == BINS_VOP && aim->at[0] == OTPU_VOP_OUTER) ||
+             (aim->family == BINS_SHAPE && aim->at[0] == OUTER_COLUMNS))
+        snippet_outer(self);
+    else
+        emit_opcode(self, bin_opcode(aim));
+}

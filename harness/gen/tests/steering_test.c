@@ -1,0 +1,107 @@
+// Coverage holes steer the generator. The model stands in for a design.
+#include <string.h>
+
+#include "harness/coverage/coverage.h"
+#include "harness/gen/tests/generated.h"
+
+static bool before(void *context, const model_step *step) {
+    const checker_observer *observer = context;
+    if (observer->on_execute)
+        observer->on_execute(observer->context, step->model, step->slice, step->instruction);
+    return true;
+}
+
+static bool after(void *context, const model_step *step) {
+    const checker_observer *observer = context;
+    timed_instruction retired = {step->slice, step->index, *step->instruction, *step->effects,
+                                 .unit = ISA_NO_UNIT};
+    observer->on_retire(observer->context, &retired);
+    return true;
+}
+
+static void add_run(json_t *total, const isa *set, gen_options options) {
+    test_case *made = generate(set, "{}", options);
+    coverage_expect(total, set, &made->config);
+    coverage_collector *collector = coverage_create(set, &made->config);
+    checker_observer observer = coverage_observer(collector);
+    run_legal(made, (model_visitor){before, after, &observer});
+    json_t *result = json_object();
+    observer.on_result(observer.context, result);
+    coverage_merge(total, json_object_get(result, "coverage"));
+    json_decref(result);
+    coverage_destroy(collector);
+    case_destroy(made);
+}
+
+// Adds `count` seeds to a copy of `total`.
+static json_t *after_seeds(const json_t *total, const isa *set, gen_options options,
+                           uint64_t count) {
+    json_t *sum = json_deep_copy(total);
+    for (uint64_t end = options.seed + count; options.seed < end; options.seed++)
+        add_run(sum, set, options);
+    return sum;
+}
+
+// Without those that need a design's timing.
+static json_t *untimed_holes(const json_t *total, const isa *set) {
+    json_t *summary = coverage_summary(total), *holes = coverage_holes(summary, set);
+    for (size_t i = json_array_size(holes); i-- > 0;) {
+        const char *name = json_string_value(json_array_get(holes, i));
+        if (strstr(name, ".held") || !strncmp(name, "RAW.", 4) || !strncmp(name, "WAR.", 4) ||
+            !strncmp(name, "WAW.", 4))
+            json_array_remove(holes, i);
+    }
+    json_decref(summary);
+    return holes;
+}
+
+static size_t holes_left(json_t *total, const isa *set) {
+    json_t *holes = untimed_holes(total, set);
+    size_t count = json_array_size(holes);
+    json_decref(holes);
+    json_decref(total);
+    return count;
+}
+
+static void expect_steering(const isa *set, uint64_t length, uint64_t seeds) {
+    json_t *empty = json_object();
+    json_t *baseline = after_seeds(empty, set, (gen_options){.length = length}, seeds);
+    json_t *holes = untimed_holes(baseline, set);
+    gen_options next = {.seed = seeds, .length = length};
+    size_t plain = holes_left(after_seeds(baseline, set, next, seeds), set);
+    next.holes = holes;
+    size_t steered = holes_left(after_seeds(baseline, set, next, seeds), set);
+    if (!plain || steered * 3 > plain)
+        fail_msg("%s: %zu holes left when steered, and %zu when not\n", set->name, steered, plain);
+    json_decref(holes);
+    json_decref(baseline);
+    json_decref(empty);
+}
+
+static void holes_close_much_sooner_when_steered_toward(void **state) {
+    (void)state;
+    expect_steering(&isa_otpu, 200, 60);
+    expect_steering(&isa_npu, 200, 6);
+}
+
+static void every_bin_called_reachable_is_reached(void **state) {
+    (void)state;
+    const isa *const sets[] = {&isa_otpu, &isa_npu};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        json_t *total = json_object();
+        for (uint64_t seed = 0; seed < 200; seed++) {
+            json_t *holes = untimed_holes(total, sets[i]);
+            if (!seed || json_array_size(holes))
+                add_run(total, sets[i], (gen_options){seed, .length = 400, .holes = holes});
+            json_decref(holes);
+        }
+        assert_int_equal(holes_left(total, sets[i]), 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(holes_close_much_sooner_when_steered_toward),
+        cmocka_unit_test(every_bin_called_reachable_is_reached)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
