@@ -26,7 +26,10 @@ typedef struct {
     bool ports_only;
     bool strict; // Hold a user's RTL to the choices that the specification leaves open.
     optional_number timing_seed, max_cycles, hang_cycles, audit_every;
+    const char **inherited_rtl; // `rtl`, if design_options_inherit allocated it.
 } design_options;
+
+const char *design_options_mutant(const design_options *options); // NULL for the clean RTL.
 
 // Keys are the field names. Paths are made absolute, so that a trace replays from anywhere.
 json_t *design_options_to_json(const design_options *options);
@@ -34,5 +37,6 @@ json_t *design_options_to_json(const design_options *options);
 // Fills what `options` leaves unsaid from `recorded`, which must outlive it. Another --dut
 // inherits no sources and no mutant; other --rtl inherits no mutant.
 bool design_options_inherit(design_options *options, const json_t *recorded, failure *why);
+void design_options_release(design_options *options); // Frees what inheriting allocated.
 
 #endif

@@ -1,0 +1,12 @@
+// Where this copy of lockstep keeps its files: found from the executable, built or installed.
+#ifndef HARNESS_DESIGN_INSTALLATION_H
+#define HARNESS_DESIGN_INSTALLATION_H
+
+#include "harness/support/failure.h"
+
+typedef enum { INSTALLED_RTL_BIND, INSTALLED_HEADERS, INSTALLED_LIBRARIES } installed_part;
+
+// The path of `name` within the part, whether or not it exists; NULL if there is no installation.
+char *installation_path(installed_part part, const char *name, failure *why);
+
+#endif
