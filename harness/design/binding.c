@@ -6,12 +6,12 @@
 
 #include "harness/case/config.h"
 #include "harness/design/installation.h"
-#include "harness/design/json_file.h"
+#include "harness/design/json_keys.h"
 #include "harness/design/sv_tokens.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 #include "harness/support/paths.h"
-#include "sim/support/alloc.h"
+#include "harness/support/text_file.h"
 
 enum { DEEPEST_EXTENSION = 8 };
 
@@ -126,7 +126,7 @@ static json_t *merge_with_base(json_t *own, const char *directory, unsigned dept
 
 static json_t *load_extended(const char *dut, const char *from, unsigned depth, failure *why) {
     char *path = locate(dut, from, why);
-    json_t *own = path ? json_file_read(path, why) : NULL, *binding = NULL;
+    json_t *own = path ? text_file_read_json(path, DESIGN_FILE_LIMIT, why) : NULL, *binding = NULL;
     if (own && json_check_keys(own, binding_keys, why)) {
         char *directory = path_directory(path);
         anchor_paths(own, directory);

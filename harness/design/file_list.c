@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/support/files.h"
 #include "harness/support/paths.h"
+#include "harness/support/text_file.h"
 
 enum { LIST_SIZE_LIMIT = 4 << 20, MOST_LISTS = 1000, DEEPEST_LIST = 16 };
 
@@ -167,21 +167,16 @@ static bool add_word(list_reader *reader, char *word) {
 
 static bool read_list(list_reader reader, const char *path) {
     byte_buffer contents = {0};
-    if (!file_read(path, LIST_SIZE_LIMIT, &contents, reader.why))
-        return false;
-    reader.at = (const char *)contents.bytes;
+    reader.at = text_file_read(path, LIST_SIZE_LIMIT, &contents, reader.why);
     reader.line = 1;
     reader.directory = path_directory(path);
-    bool valid = strlen(reader.at) == contents.size ||
-                 fail(reader.why, "holds a NUL byte; save it as UTF-8 text");
-    if (starts_with(reader.at, "\xef\xbb\xbf"))
-        reader.at += 3;
+    bool valid = reader.at;
     while (valid && skip_blank(&reader)) {
         char *word = read_word(&reader);
         valid = word && add_word(&reader, word);
         free(word);
     }
-    if (!valid && reader.depth < 2)
+    if (!valid && reader.at && reader.depth < 2)
         fail(reader.why, "%s:%u: %s", path, reader.line, reader.why->message);
     free(reader.directory);
     buffer_free(&contents);

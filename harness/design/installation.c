@@ -8,7 +8,7 @@
 
 // Each part's directory below the root, in the order of installed_part.
 typedef const char *const layout[3];
-static layout installed = {"share/lockstep/rtl_bind", "include/lockstep", "lib"};
+static layout installed = {"share/lockstep/rtl_bind", "include", "lib"};
 static layout source_tree = {"rtl_bind", "harness/include", "build"};
 
 static char *path_below(const char *root, layout parts, installed_part part, const char *name) {

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "harness/design/json_file.h"
+#include "harness/design/json_keys.h"
 #include "harness/support/json_fields.h"
-#include "sim/support/alloc.h"
+#include "harness/support/text_file.h"
 
 // An edit has the keys from "file" on.
 enum { FIRST_EDIT_KEY = 6 };
@@ -55,7 +55,7 @@ static bool check_mutant(const json_t *mutant, json_t *names, failure *why) {
 }
 
 static bool add_file(json_t *mutants, json_t *names, const char *path, failure *why) {
-    json_t *array = json_file_read(path, why);
+    json_t *array = text_file_read_json(path, DESIGN_FILE_LIMIT, why);
     bool valid = array && (json_is_array(array) || fail(why, "%s: expected an array", path));
     for (size_t i = 0; valid && i < json_array_size(array); i++) {
         json_t *mutant = json_array_get(array, i);

@@ -9,7 +9,7 @@ char *skip_byte_order_mark(char *text) {
     return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
 }
 
-static char *read_text(const char *path, size_t size_limit, byte_buffer *storage, failure *why) {
+char *text_file_read(const char *path, size_t size_limit, byte_buffer *storage, failure *why) {
     if (!file_read(path, size_limit, storage, why))
         return NULL;
     if (!memchr(storage->bytes, 0, storage->size))
@@ -21,7 +21,7 @@ static char *read_text(const char *path, size_t size_limit, byte_buffer *storage
 bool text_file_read_lines(const char *path, size_t size_limit, line_reader read_line, void *context,
                           failure *why) {
     byte_buffer storage = {0};
-    char *rest = read_text(path, size_limit, &storage, why);
+    char *rest = text_file_read(path, size_limit, &storage, why);
     bool is_good = rest != NULL;
     for (size_t number = 1; is_good && *rest; number++) {
         char *line = rest, *end = line + strcspn(line, "\r\n");
@@ -34,14 +34,19 @@ bool text_file_read_lines(const char *path, size_t size_limit, line_reader read_
     return is_good;
 }
 
-json_t *text_file_read_object(const char *path, size_t size_limit, failure *why) {
+json_t *text_file_read_json(const char *path, size_t size_limit, failure *why) {
     byte_buffer storage = {0};
-    const char *text = read_text(path, size_limit, &storage, why);
+    const char *text = text_file_read(path, size_limit, &storage, why);
     json_error_t error;
-    json_t *object = text ? json_loads(text, JSON_REJECT_DUPLICATES, &error) : NULL;
-    if (text && !object)
+    json_t *value = text ? json_loads(text, JSON_REJECT_DUPLICATES, &error) : NULL;
+    if (text && !value)
         fail(why, "%s:%d: %s", path, error.line, error.text);
     buffer_free(&storage);
+    return value;
+}
+
+json_t *text_file_read_object(const char *path, size_t size_limit, failure *why) {
+    json_t *object = text_file_read_json(path, size_limit, why);
     if (!object || json_is_object(object))
         return object;
     json_decref(object);

@@ -1,26 +1,6 @@
-#include "harness/design/json_file.h"
+#include "harness/design/json_keys.h"
 
 #include <string.h>
-
-#include "harness/support/files.h"
-#include "harness/support/string_list.h"
-
-enum { JSON_FILE_LIMIT = 4 << 20 };
-
-json_t *json_file_read(const char *path, failure *why) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    byte_buffer contents = {0};
-    if (!file_read(path, JSON_FILE_LIMIT, &contents, why))
-        return NULL;
-    const char *text = (const char *)contents.bytes;
-    size_t skip = starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    json_error_t error;
-    json_t *value = json_loadb(text + skip, contents.size - skip, JSON_REJECT_DUPLICATES, &error);
-    if (!value)
-        fail(why, "%s:%d: not JSON in UTF-8: %s", path, error.line, error.text);
-    buffer_free(&contents);
-    return value;
-}
 
 static bool holds_only_texts(const json_t *array) {
     for (size_t i = 0; i < json_array_size(array); i++)

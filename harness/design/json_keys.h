@@ -1,12 +1,12 @@
 // The JSON files that describe a design, checked against a table of their keys.
-#ifndef HARNESS_DESIGN_JSON_FILE_H
-#define HARNESS_DESIGN_JSON_FILE_H
+#ifndef HARNESS_DESIGN_JSON_KEYS_H
+#define HARNESS_DESIGN_JSON_KEYS_H
 
 #include <jansson.h>
 
 #include "harness/support/failure.h"
 
-json_t *json_file_read(const char *path, failure *why);
+enum { DESIGN_FILE_LIMIT = 4 << 20 }; // Bytes.
 
 typedef enum {
     SHAPE_TEXT,

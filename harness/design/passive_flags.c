@@ -1,0 +1,50 @@
+#include "harness/design/passive_flags.h"
+
+#include <stdlib.h>
+
+#include "harness/design/binding.h"
+#include "harness/design/installation.h"
+#include "harness/design/source_order.h"
+#include "harness/support/paths.h"
+#include "sim/support/alloc.h"
+
+static bool add_probes(const string_list *probes, string_list *flags, failure *why) {
+    source_set sources = {0};
+    source_order order = {0};
+    bool read = true;
+    for (size_t i = 0; read && i < probes->count; i++)
+        read = sources_add_file(&sources, probes->items[i], ORIGIN_PROBE, why);
+    read = read && sources_order(&sources, "", &order, why);
+    for (size_t i = 0; i < sources.include_directories.count; i++)
+        strings_take(flags, format_string("-I%s", sources.include_directories.items[i]));
+    for (size_t i = 0; i < order.count; i++)
+        if (!order.items[i].is_included)
+            strings_add(flags, order.items[i].file->path);
+    free(order.items);
+    sources_free(&sources);
+    return read;
+}
+
+static bool add_library(string_list *flags, failure *why) {
+    char *library = installation_path(INSTALLED_LIBRARIES, "liblockstep.so", why);
+    if (!library)
+        return false;
+    char *directory = path_directory(library);
+    strings_take(flags, library);
+    strings_add(flags, "-LDFLAGS");
+    strings_take(flags, format_string("-Wl,-rpath,%s", directory));
+    free(directory);
+    return path_is_file(library) || fail(why, "%s is missing; run `make` again", library);
+}
+
+bool passive_flags(const char *dut, bool ports_only, string_list *flags, failure *why) {
+    json_t *binding = binding_load(dut, why);
+    string_list probes = {0};
+    // The probes have no delays and so no `timescale, which Verilator minds if the design has one.
+    strings_add(flags, "-Wno-TIMESCALEMOD");
+    bool listed = binding && binding_add_probes(binding, ports_only, &probes, why) &&
+                  add_probes(&probes, flags, why) && add_library(flags, why);
+    strings_free(&probes);
+    json_decref(binding);
+    return listed;
+}

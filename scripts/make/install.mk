@@ -1,0 +1,40 @@
+# The command finds its files relative to itself, so an installed tree may be moved.
+PREFIX ?= /usr/local
+DESTINATION := $(DESTDIR)$(PREFIX)
+RELEASE := lockstep-$(VERSION)
+files_in = $(sort $(shell find $(1) -type f -not -path '*/tests/*' -not -path '*/tools/*'))
+MODEL_HEADERS = $(filter-out %/unit_test.h,$(filter %.h,$(call files_in,sim)))
+
+.PHONY: install uninstall dist install-test
+$(BUILD)/lockstep.1: $(BUILD)/lockstep scripts/man_page.sh
+	scripts/man_page.sh $< >$@
+
+install: all $(BUILD)/lockstep.1
+	install -D -t '$(DESTINATION)/bin' $(BUILD)/lockstep
+	install -D -m 644 -t '$(DESTINATION)/lib' $(BUILD)/liblockstep.a $(BUILD)/liblockstep.so
+	install -D -m 644 -t '$(DESTINATION)/include' harness/include/lockstep.h
+	install -D -m 644 -t '$(DESTINATION)/lib/pkgconfig' scripts/make/lockstep.pc
+	sed -i 's/@VERSION@/$(VERSION)/' '$(DESTINATION)/lib/pkgconfig/lockstep.pc'
+	install -D -m 644 -t '$(DESTINATION)/share/man/man1' $(BUILD)/lockstep.1
+	install -D -m 644 -t '$(DESTINATION)/share/doc/lockstep' $(wildcard README.md docs/*.md) docs/LICENSE
+	@for file in $(MODEL_HEADERS); do \
+	    install -D -m 644 $$file '$(DESTINATION)/include/lockstep/'$$file || exit; done
+	@for file in $(call files_in,rtl_bind); do \
+	    install -D -m 644 $$file '$(DESTINATION)/share/lockstep/'$$file || exit; done
+
+uninstall:
+	cd '$(DESTINATION)' && $(RM) -r bin/lockstep lib/liblockstep.a lib/liblockstep.so \
+	    lib/pkgconfig/lockstep.pc include/lockstep.h include/lockstep share/man/man1/lockstep.1 \
+	    share/doc/lockstep share/lockstep
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz --sort=name --owner=0 --group=0 \
+	    --exclude=traces/out --exclude=__pycache__ --transform 's,^,$(RELEASE)/,S' \
+	    $(wildcard Makefile README.md .ci .clang-* .github .gitignore) \
+	    $(wildcard docs harness rtl_bind scripts sim traces)
+	@echo $(BUILD)/$(RELEASE).tar.gz
+
+# Builds the command twice from nothing, so it is not part of `make test`.
+install-test: all
+	@scripts/run_tests.sh scripts/tests/release_check.sh
