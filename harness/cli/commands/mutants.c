@@ -45,8 +45,8 @@ static bool gather(mutants_arguments *own, json_t *mutants, failure *why) {
     if (!own->designs.count && !bindings_list_bundled(&own->designs, why))
         return false;
     for (size_t i = 0; i < own->designs.count; i++) {
-        design_options options = {.dut = own->designs.items[i]};
-        json_t *list = design_list_mutants(&options, own->mechanical, why);
+        design_options wanted = {.dut = own->designs.items[i]};
+        json_t *list = design_list_mutants(&wanted, own->mechanical, why);
         if (!list)
             return false;
         json_array_extend(mutants, list);
