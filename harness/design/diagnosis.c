@@ -12,7 +12,9 @@ enum { MOST_SIGNALS_NAMED = 6 };
 static bool is_about_probe(const recipe *plan, const char *line) {
     for (size_t i = 0; i < plan->order.count; i++) {
         const source_file *file = plan->order.items[i].file;
-        if (file->origin == ORIGIN_PROBE && strstr(line, file->path))
+        // Verilator 5.006 prints a path only up to its first space.
+        if (file->origin == ORIGIN_PROBE &&
+            memmem(line, strlen(line), file->path, strcspn(file->path, " ")))
             return true;
     }
     return false;

@@ -121,6 +121,9 @@ static void choose_flags(recipe *plan) {
         strings_add_words(flags, "--trace-fst --trace-structs");
     if (plan->target->variant == BUILD_LINE_COVERAGE)
         strings_add(flags, "--coverage-line");
+    // A function that is not inlined may read the mutant switch, which never changes.
+    if (plan->edits.count)
+        strings_add(flags, "-Wno-IMPURE");
     add_parameter_flags(plan);
     strings_add_all(flags, &plan->sources.flags);
     binding_add_texts(binding, "verilator_flags", flags);
