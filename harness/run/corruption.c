@@ -1,0 +1,222 @@
+#include "harness/run/corruption.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "harness/checker/footprint.h"
+#include "harness/checker/ledger.h"
+#include "harness/run/snapshot.h"
+#include "harness/support/json_fields.h"
+#include "harness/support/numbers.h"
+
+enum {
+    // An audit passes over locations in use, so the word may have been bad at the last one or two.
+    SNAPSHOTS_KEPT = 3,
+    // A fork costs about a millisecond; this keeps them to a few percent of the run.
+    CLOCKS_BETWEEN_SNAPSHOTS = CLOCKS_PER_SEC / 20,
+    SAMPLES_PER_PASS = 64
+};
+
+// When did this element last take this value?
+typedef struct {
+    unsigned slice, space;
+    uint64_t address, bad_value, last_cycle;
+} question;
+
+typedef struct {
+    snapshot kept[SNAPSHOTS_KEPT]; // Oldest first.
+    uint64_t audit_round;
+    clock_t taken_at;
+} snapshot_history;
+
+// A woken snapshot samples the element at even steps, then asks a snapshot of the last good sample
+// to search the step after it, until a step is one cycle.
+typedef struct {
+    snapshot asker, last_good;
+    question asked;
+    uint64_t step, next_sample, sample_cycle;
+    uint64_t good_cycle, bad_cycle; // The last good sample and the first bad one after it, or 0.
+    bool has_sample, sample_is_bad; // Of the audit now coming in, at `sampled_at`.
+    uint64_t sampled_at;
+    json_t *in_flight_when_good, *last_write;
+} search_pass;
+
+struct corruption_search {
+    cosim *watched;
+    snapshot_history slices[ISA_MAX_SLICES];
+    bool is_woken;
+    search_pass pass;
+};
+
+static void start_pass(corruption_search *search, snapshot asker, question asked) {
+    uint64_t now = search->watched->cycle;
+    search->watched->log = NULL;
+    search->is_woken = true;
+    search->pass = (search_pass){
+        .asker = asker,
+        .asked = asked,
+        .step = (asked.last_cycle - smaller(now, asked.last_cycle)) / SAMPLES_PER_PASS + 1,
+        .next_sample = now,
+        .sample_cycle = UINT64_MAX};
+}
+
+static json_t *finding(uint64_t cycle, const char *cause, json_t *in_flight) {
+    return json_pack("{s:I, s:s, s:o}", "cycle", (json_int_t)cycle, "cause", cause, "in_flight",
+                     in_flight);
+}
+
+// A sample shows the array as the clock edge before it left it.
+static json_t *find_change(search_pass *pass) {
+    if (!pass->in_flight_when_good)
+        return NULL;
+    if (pass->step == 1)
+        return finding(pass->good_cycle, "the array changed with no write reported to it",
+                       pass->in_flight_when_good);
+    question narrower = pass->asked;
+    narrower.last_cycle = pass->bad_cycle ? pass->bad_cycle : narrower.last_cycle;
+    return snapshot_ask(&pass->last_good, &narrower, sizeof narrower);
+}
+
+static _Noreturn void end_pass(corruption_search *search) {
+    search_pass *pass = &search->pass;
+    json_t *change = find_change(pass);
+    uint64_t settled = get_number(pass->last_write, "cycle") +
+                       search->watched->slices[pass->asked.slice].settle_cycles;
+    if (pass->last_write && (!change || get_number(change, "cycle") <= settled))
+        change = pass->last_write;
+    snapshot_answer(&pass->asker, change);
+}
+
+static void note_write(void *context, const event *write) {
+    corruption_search *search = context;
+    search_pass *pass = &search->pass;
+    if (!search->is_woken || write->slice != pass->asked.slice ||
+        write->space != pass->asked.space ||
+        !ranges_meet(write->address, write->count, pass->asked.address, 1) ||
+        write->cycle >= pass->asked.last_cycle)
+        return;
+    json_decref(pass->last_write);
+    pass->last_write = finding(write->cycle, "a reported write did not reach the array intact",
+                               checker_in_flight(search->watched->checker, write->slice));
+}
+
+static void note_good_sample(corruption_search *search, uint64_t cycle) {
+    search_pass *pass = &search->pass;
+    pass->good_cycle = cycle;
+    pass->bad_cycle = 0;
+    json_decref(pass->in_flight_when_good);
+    pass->in_flight_when_good = checker_in_flight(search->watched->checker, pass->asked.slice);
+    if (pass->step == 1)
+        return;
+    snapshot_discard(&pass->last_good);
+    question asked;
+    if (snapshot_take(&pass->last_good, &asked, sizeof asked)) {
+        start_pass(search, pass->last_good, asked);
+        pass->good_cycle = cycle;
+        pass->in_flight_when_good = checker_in_flight(search->watched->checker, asked.slice);
+    }
+}
+
+static bool take_sample(void *context, const event *contents, unsigned stride) {
+    corruption_search *search = context;
+    search_pass *pass = &search->pass;
+    uint64_t offset = pass->asked.address - contents->address;
+    if (!search->is_woken || contents->slice != pass->asked.slice ||
+        contents->space != pass->asked.space || !stride || offset % stride ||
+        offset / stride >= contents->count || contents->cycle > pass->asked.last_cycle)
+        return search->is_woken;
+    const isa_space *space = &search->watched->isa->spaces[contents->space];
+    uint64_t value =
+        element_value((const uint8_t *)contents->data + offset / stride * space->element_bytes,
+                      space->element_bytes);
+    // An array may have several copies, of which one is bad.
+    if ((value ^ pass->asked.bad_value) << (64 - space->value_bits) == 0) {
+        pass->bad_cycle = pass->bad_cycle ? pass->bad_cycle : contents->cycle;
+        pass->sample_is_bad = true;
+    }
+    pass->has_sample = true;
+    pass->sampled_at = contents->cycle;
+    return true;
+}
+
+static unsigned poll_in_pass(corruption_search *search, unsigned slice, uint64_t cycle) {
+    search_pass *pass = &search->pass;
+    if (pass->has_sample && cycle > pass->sampled_at) {
+        bool is_good = !pass->sample_is_bad;
+        pass->has_sample = pass->sample_is_bad = false;
+        if (is_good)
+            note_good_sample(search, pass->sampled_at);
+    }
+    if (cycle > pass->asked.last_cycle + 1)
+        end_pass(search);
+    if (cycle >= pass->next_sample) {
+        pass->sample_cycle = cycle;
+        pass->next_sample = cycle + pass->step;
+    }
+    return slice == pass->asked.slice && cycle == pass->sample_cycle ? LOCKSTEP_AUDIT : 0;
+}
+
+static void keep_snapshot(corruption_search *search, unsigned slice) {
+    snapshot_history *history = &search->slices[slice];
+    snapshot *newest = &history->kept[SNAPSHOTS_KEPT - 1];
+    uint64_t round = search->watched->slices[slice].audit_round;
+    if (newest->process && round == history->audit_round)
+        return;
+    history->audit_round = round;
+    if (newest->process && clock() - history->taken_at < CLOCKS_BETWEEN_SNAPSHOTS)
+        return;
+    history->taken_at = clock();
+    snapshot_discard(history->kept);
+    memmove(history->kept, history->kept + 1, sizeof history->kept - sizeof *newest);
+    question asked;
+    if (snapshot_take(newest, &asked, sizeof asked))
+        start_pass(search, *newest, asked);
+}
+
+static unsigned steer_poll(void *context, unsigned slice, uint64_t cycle, unsigned request) {
+    corruption_search *search = context;
+    const checker *judge = search->watched->checker;
+    if (!search->is_woken && judge && !search->watched->is_misused &&
+        !checker_progress(judge, slice)->has_finding)
+        keep_snapshot(search, slice);
+    return search->is_woken ? poll_in_pass(search, slice, cycle) : request;
+}
+
+corruption_search *corruption_watch(cosim *watched) {
+    corruption_search *search = allocate_zeroed(1, sizeof *search);
+    search->watched = watched;
+    watched->hooks = (cosim_hooks){steer_poll, take_sample, note_write, search};
+    // The search repeats the run from an audit on, so rare audits would double its cost.
+    if (!watched->audit_every || watched->audit_every > DEFAULT_AUDIT_EVERY)
+        watched->audit_every = DEFAULT_AUDIT_EVERY;
+    return search;
+}
+
+void corruption_simulation_ended(corruption_search *search) {
+    if (search->is_woken)
+        end_pass(search);
+}
+
+void corruption_locate(corruption_search *search, json_t *result) {
+    json_t *divergence = json_object_get(result, "divergence");
+    const json_t *culprit = json_object_get(divergence, "culprit");
+    bool is_storage = strcmp(get_text(divergence, "kind"), "storage") == 0;
+    if (!is_storage && !has_field(culprit, "stored"))
+        return;
+    const json_t *element = is_storage ? divergence : culprit;
+    question asked = {.slice = (unsigned)get_number(divergence, "slice"),
+                      .space = (unsigned)get_number(element, "space_id"),
+                      .address = get_number(element, "address"),
+                      .bad_value =
+                          strtoull(get_text(element, is_storage ? "actual" : "stored"), NULL, 16),
+                      .last_cycle = get_number(divergence, "cycle")};
+    json_t *found = NULL;
+    for (size_t i = 0; i < SNAPSHOTS_KEPT && !found; i++)
+        found = snapshot_ask(&search->slices[asked.slice].kept[i], &asked, sizeof asked);
+    json_object_set_new(divergence, "corruption",
+                        found ? found
+                              : json_pack("{s:n, s:s, s:[]}", "cycle", "cause",
+                                          "the array was wrong at every cycle searched",
+                                          "in_flight"));
+}

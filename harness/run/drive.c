@@ -1,0 +1,37 @@
+// How a driver reads its case.
+#include "harness/case/case.h"
+
+static const test_case *case_of(const lockstep_drive *drive) {
+    return drive->test_case;
+}
+
+const uint32_t *lockstep_drive_program(const lockstep_drive *drive, size_t run, unsigned slice,
+                                       size_t *word_count) {
+    return case_program(case_of(drive), run, slice, word_count);
+}
+
+const uint32_t *lockstep_drive_arguments(const lockstep_drive *drive, size_t run) {
+    return case_of(drive)->runs[run].arguments;
+}
+
+uint64_t lockstep_drive_parameter(const lockstep_drive *drive, const char *name) {
+    return config_get(case_of(drive)->isa, &case_of(drive)->config, name, 0);
+}
+
+const lockstep_host_write *lockstep_drive_host_writes(const lockstep_drive *drive, unsigned slice,
+                                                      size_t *count) {
+    *count = case_of(drive)->slices[slice].host_write_count;
+    return case_of(drive)->slices[slice].host_writes;
+}
+
+const uint8_t *lockstep_drive_dram_page(const lockstep_drive *drive, unsigned slice,
+                                        uint64_t address) {
+    // A faulty design may ask for any address.
+    return sparse_memory_view(case_of(drive)->slices[slice].dram,
+                              (uint64_t)((uint32_t)address / SPARSE_PAGE_BYTES) *
+                                  SPARSE_PAGE_BYTES);
+}
+
+int lockstep_drive_next_dram_page(const lockstep_drive *drive, unsigned slice, uint64_t *address) {
+    return sparse_memory_next_page(case_of(drive)->slices[slice].dram, address);
+}

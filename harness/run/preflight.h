@@ -1,0 +1,10 @@
+#ifndef HARNESS_RUN_PREFLIGHT_H
+#define HARNESS_RUN_PREFLIGHT_H
+
+#include "harness/case/case.h"
+
+// Runs the start of a case on the model alone, so that no design is built for a program that it
+// must not be given. Returns an "illegal" or "unsupported" result, or NULL.
+json_t *preflight(const test_case *source);
+
+#endif

@@ -1,0 +1,126 @@
+#include "harness/run/recording.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/checker/history.h"
+#include "harness/checker/inputs.h"
+#include "harness/support/files.h"
+#include "harness/support/json_fields.h"
+#include "harness/support/numbers.h"
+#include "harness/trace/trace.h"
+
+// A case below this size is kept whole; a larger one loses what the run cannot have needed.
+enum { WHOLE_CASE_BYTES = 512 * 1024, STREAM_LOOKAHEAD = 1024, STEPS_PAST_DIVERGENCE = 4000000 };
+
+char *recording_default_path(const char *name) {
+    enum { LONGEST_NAME = 160 };
+    char *safe = copy_string(name + strlen(name) - smaller(strlen(name), LONGEST_NAME));
+    for (char *at = safe; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '_')
+            *at = '-';
+    char *path = format_string("traces/out/%s.trace", safe);
+    free(safe);
+    return path;
+}
+
+static uint64_t dram_size(const test_case *source) {
+    uint64_t size = 0;
+    for (unsigned slice = 0; slice < source->slice_count; slice++)
+        for (uint64_t at = 0; sparse_memory_next_page(source->slices[slice].dram, &at);
+             at += SPARSE_PAGE_BYTES)
+            size += SPARSE_PAGE_BYTES;
+    return size;
+}
+
+typedef struct {
+    const test_case *whole;
+    test_case *trimmed;
+} trimming;
+
+static void keep_bytes(const trimming *cases, unsigned slice, uint64_t address, uint64_t count) {
+    const sparse_memory *from = cases->whole->slices[slice].dram;
+    for (uint64_t done = 0, part; done < count; done += part, address += part) {
+        part = smaller(count - done, SPARSE_PAGE_BYTES - address % SPARSE_PAGE_BYTES);
+        const uint8_t *bytes = sparse_memory_view(from, address);
+        sparse_memory *to = cases->trimmed->slices[slice].dram;
+        if (memcmp(bytes, sparse_memory_view(to, address), part) != 0)
+            sparse_memory_write(to, address, bytes, part);
+    }
+}
+
+static bool keep_reads(void *context, const model_step *step) {
+    const trimming *cases = context;
+    for (size_t i = 0; i < step->effects->read_count; i++) {
+        const effects_region *read = &step->effects->reads[i];
+        for (uint32_t row = 0; read->space == cases->whole->isa->host_space && row < read->rows;
+             row++)
+            keep_bytes(cases, step->slice, read->address + row * read->stride, read->count);
+    }
+    return true;
+}
+
+// Keeps what the whole program reads, so that a replay on mended RTL still runs to its end.
+static void keep_dram_in_use(trimming *cases, const trace *recorded) {
+    const isa *set = cases->whole->isa;
+    model_visitor visitor = {.after = keep_reads, .context = cases};
+    for (unsigned slice = 0; slice < cases->whole->slice_count; slice++) {
+        machine *model = set->create(cases->whole);
+        history_run(cases->whole, recorded->inputs, model, slice,
+                    get_number(inputs_of_slice(recorded->inputs, slice), "executed"), &visitor);
+        set->destroy(model);
+    }
+    machine *model = set->create(cases->whole);
+    uint64_t limit = get_number(recorded->result, "retired") + STEPS_PAST_DIVERGENCE;
+    model_run(cases->whole, model, &(model_run_options){.step_limit = limit, .visitor = visitor});
+    set->destroy(model);
+
+    const json_t *divergence = json_object_get(recorded->result, "divergence");
+    if (has_field(divergence, "space_id") &&
+        get_number(divergence, "space_id") == set->host_space &&
+        get_number(divergence, "address") <= UINT32_MAX)
+        keep_bytes(cases, (unsigned)get_number(divergence, "slice"),
+                   get_number(divergence, "address") / SPARSE_PAGE_BYTES * SPARSE_PAGE_BYTES,
+                   SPARSE_PAGE_BYTES);
+}
+
+static void cut_stream(test_case *trimmed, uint64_t executed) {
+    case_slice *slice = &trimmed->slices[0];
+    slice->word_count =
+        smaller(slice->word_count, (executed + STREAM_LOOKAHEAD) * trimmed->isa->instruction_words);
+    while (trimmed->runs[trimmed->run_count - 1].first_word[0] > slice->word_count)
+        trimmed->run_count--;
+}
+
+// NULL if the case is small enough as it is.
+static test_case *trim_case(const test_case *source, const trace *recorded) {
+    bool is_long_stream = source->isa->is_streamed &&
+                          source->slices[0].word_count * sizeof(uint32_t) > WHOLE_CASE_BYTES;
+    if (!is_long_stream && dram_size(source) <= WHOLE_CASE_BYTES)
+        return NULL;
+    trimming cases = {source, case_copy_without_dram(source)};
+    if (is_long_stream)
+        cut_stream(cases.trimmed, get_number(inputs_of_slice(recorded->inputs, 0), "executed"));
+    if (source->isa->host_space != ISA_NO_SPACE)
+        keep_dram_in_use(&cases, recorded);
+    return cases.trimmed;
+}
+
+void recording_save(const checker *finished, const test_case *source, json_t *result,
+                    const char *path) {
+    trace recorded = {.result = result, .inputs = checker_inputs(finished)};
+    checker_write_window(finished, &recorded.window);
+    test_case *trimmed = trim_case(source, &recorded);
+    recorded.source = trimmed ? trimmed : (test_case *)source;
+    failure why;
+    if (directory_create_for(path, &why) && trace_write(&recorded, path, &why)) {
+        set_text(result, "trace", path);
+    } else {
+        fail(&why, "no trace was written: %s", why.message);
+        set_text(result, "message", why.message);
+    }
+    case_destroy(trimmed);
+    json_decref(recorded.inputs);
+    buffer_free(&recorded.window);
+}
