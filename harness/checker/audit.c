@@ -79,10 +79,7 @@ void checker_audit(checker *self, const event *contents, unsigned stride) {
     const isa_space *space = &self->isa->spaces[contents->space];
     if (contents->cycle != LOCKSTEP_AT_END)
         self->cycle = larger(self->cycle, contents->cycle);
-    bool is_comparable = slice->progress.has_finding
-                             ? self->cycle - slice->finding.found_cycle <= POST_MORTEM_CYCLES
-                             : self->verdict == OPEN;
-    if (!is_comparable || !space->is_stored || !stride || slice->is_derailed ||
+    if (!is_followed(self, slice) || !space->is_stored || !stride || slice->is_derailed ||
         !(slice->progress.is_running || slice->has_halted))
         return;
     uint32_t chunk = (uint32_t)larger(1, CHUNK_BYTES / space->element_bytes / stride);

@@ -192,8 +192,7 @@ void checker_feed(checker *self, const event *next) {
         self->last_event_cycle = self->cycle;
 
     slice_state *slice = &self->slices[next->slice];
-    if (slice->progress.has_finding ? self->cycle - slice->finding.found_cycle <= POST_MORTEM_CYCLES
-                                    : self->verdict == OPEN)
+    if (is_followed(self, slice))
         handle_event(self, slice, next);
     if (self->has_findings)
         decide_if_first(self);

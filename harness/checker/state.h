@@ -104,6 +104,15 @@ static inline slice_state *slices_end(const checker *self) {
     return (slice_state *)self->slices + self->slice_count;
 }
 
+// A slice is followed a little past a wrong value, so that an audit can still find its cause.
+static inline bool is_followed(const checker *self, const slice_state *slice) {
+    if (!slice->progress.has_finding)
+        return self->verdict == OPEN;
+    flaw_kind kind = slice->finding.flaw.kind;
+    return (kind == FLAW_VALUE || kind == FLAW_STORAGE) &&
+           self->cycle - slice->finding.found_cycle <= POST_MORTEM_CYCLES;
+}
+
 // execute.c: runs the model as far as the RTL has issued.
 void execute_issued(checker *self, slice_state *slice);
 void execute_every_slice(checker *self);

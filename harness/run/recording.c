@@ -17,10 +17,16 @@ enum { WHOLE_CASE_BYTES = 512 * 1024, STREAM_LOOKAHEAD = 1024, STEPS_PAST_DIVERG
 char *recording_default_path(const char *name) {
     enum { LONGEST_NAME = 160 };
     char *safe = copy_string(name + strlen(name) - smaller(strlen(name), LONGEST_NAME));
-    for (char *at = safe; *at; at++)
-        if (!isalnum((unsigned char)*at) && *at != '_')
-            *at = '-';
-    char *path = format_string("traces/out/%s.trace", safe);
+    char *end = safe;
+    for (const char *at = safe; *at; at++) {
+        if (isalnum((unsigned char)*at) || *at == '_')
+            *end++ = *at;
+        else if (end > safe && end[-1] != '-')
+            *end++ = '-';
+    }
+    end -= end > safe && end[-1] == '-';
+    *end = 0;
+    char *path = format_string("traces/out/%s.trace", *safe ? safe : "run");
     free(safe);
     return path;
 }
