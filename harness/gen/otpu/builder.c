@@ -73,6 +73,8 @@ uint32_t gen_size(builder *self, otpu_dimension dimension, uint32_t usual) {
 uint32_t gen_stride(builder *self, uint32_t width) {
     if (chance(self, 55))
         return width;
+    if (chance(self, 4))
+        return width + between(self, 0, UINT16_MAX >> between(self, 0, 8));
     // Rows a multiple of LANES apart meet in the same banks.
     return chance(self, 30) ? (uint32_t)round_up(width, self->plan->config.lanes)
                             : width + between(self, 1, 9);

@@ -111,8 +111,8 @@ static void place_weights(builder *self, const mm_shape *mm, draft *next) {
     uint32_t block = self->plan->config.block_size;
     uint32_t row_bytes =
         (uint32_t)round_up(mm->blocks * block / (mm->format == OTPU_INT8 ? 1 : 2), block);
-    next->w5 =
-        chance(self, 15) ? block * between(self, 0, 1) : row_bytes + (chance(self, 25) ? block : 0);
+    next->w5 = chance(self, 15) ? block * between(self, 0, 1)
+                                : row_bytes + (chance(self, 25) ? block << between(self, 0, 4) : 0);
     zone part = chance(self, 60) ? ZONE_WILD : ZONE_ANY;
     next->a = gen_place(self, (placement){IN_DRAM, part, extent(mm->columns, next->w5, row_bytes),
                                           .alignment = block, .may_move = true});
@@ -128,6 +128,7 @@ static void emit_mm(builder *self, const mm_shape *mm, draft next) {
     next.c = mm->flags & OTPU_MM_ACC ? gen_place_source(self, output) : gen_place(self, output);
     if (mm->flags & OTPU_MM_ASCALE)
         next.b = gen_place_source(self, (placement){.size = mm->rows});
+    require(self, stride <= UINT16_MAX);
     next.opcode = OTPU_MM;
     next.flags = mm->flags;
     next.w4 = halves(mm->columns, mm->blocks | mm->first_scale << 8);

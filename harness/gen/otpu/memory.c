@@ -6,7 +6,7 @@
 
 enum { PLACEMENT_TRIES = 8 };
 
-static bool spans_meet(span a, span b) {
+bool spans_meet(span a, span b) {
     return a.size && b.size && ranges_meet(a.first, a.size, b.first, b.size);
 }
 
@@ -43,8 +43,12 @@ void gen_note_use(builder *self, memory_kind memory, span used) {
 
 static span choose_room(builder *self, const placement *wanted, span near) {
     const memory_layout *layout = &self->plan->layout;
-    if (wanted->memory == IN_TMEM)
-        return zone_span(&layout->tmem, wanted->zone);
+    if (wanted->memory == IN_TMEM) {
+        // Tame results may go anywhere, which gives the longest strides their room.
+        span room = zone_span(&layout->tmem, wanted->zone);
+        bool leaves_arena = wanted->zone == ZONE_ANY && wanted->size > room.size;
+        return leaves_arena ? (span){0, self->plan->config.tmem_words} : room;
+    }
     span usual = zone_span(&layout->dram, wanted->zone);
     span far = zone_span(&layout->far_dram, wanted->zone);
     bool is_far = near.size ? near.first >= layout->far_dram.tame.first : chance(self, 8);
@@ -137,7 +141,8 @@ operand gen_place_source(builder *self, placement wanted) {
     operand source = gen_place(self, wanted);
     // One NaN spoils a whole sum or a whole quantized row, so wide operands are fresh more often.
     uint32_t percent = self->plan->fresh_percent + (uint32_t)smaller(wanted.size / 2, 55);
-    if (!aim_in(self, BINS_VOP) && !chance(self, percent))
+    if (source.at.size > self->plan->layout.tmem.tame.size ||
+        (!aim_in(self, BINS_VOP) && !chance(self, percent)))
         return source;
     value_theme theme = gen_theme(self);
     span values = gen_theme_span(self, theme, source.at.size);

@@ -24,6 +24,8 @@ static inline zone zone_for_result(bool is_tame) {
     return is_tame ? ZONE_ANY : ZONE_WILD;
 }
 
+bool spans_meet(span a, span b);
+
 bool gen_plan_layout(program_plan *plan, failure *why);
 void gen_fill_dram(builder *self);
 

@@ -8,14 +8,14 @@ typedef void snippet(builder *self);
 static const struct {
     snippet *emit;
     uint8_t opcode, weight;
-} snippets[] = {{snippet_nop, OTPU_NOP, 1},      {snippet_li, OTPU_LI, 5},
-                {snippet_addi, OTPU_ADDI, 5},    {snippet_rld, OTPU_RLD, 5},
-                {snippet_ld, OTPU_LD, 8},        {snippet_st, OTPU_ST, 8},
-                {snippet_waitw, OTPU_WAITW, 3},  {snippet_vop, OTPU_VOP, 42},
-                {snippet_outer, OTPU_VOP, 3},    {snippet_qact, OTPU_QACT, 6},
-                {snippet_qst, OTPU_QST, 5},      {snippet_mm, OTPU_MM, 18},
-                {snippet_wide_mm, OTPU_MM, 1},   {snippet_dstep, OTPU_DSTEP, 2},
-                {snippet_stream, OTPU_STREAM, 2}};
+} snippets[] = {{snippet_nop, OTPU_NOP, 1},        {snippet_li, OTPU_LI, 5},
+                {snippet_addi, OTPU_ADDI, 5},      {snippet_rld, OTPU_RLD, 5},
+                {snippet_ld, OTPU_LD, 8},          {snippet_st, OTPU_ST, 8},
+                {snippet_waitw, OTPU_WAITW, 3},    {snippet_vop, OTPU_VOP, 42},
+                {snippet_corner_vop, OTPU_VOP, 6}, {snippet_outer, OTPU_VOP, 3},
+                {snippet_qact, OTPU_QACT, 6},      {snippet_qst, OTPU_QST, 5},
+                {snippet_mm, OTPU_MM, 18},         {snippet_wide_mm, OTPU_MM, 1},
+                {snippet_dstep, OTPU_DSTEP, 2},    {snippet_stream, OTPU_STREAM, 2}};
 
 void gen_choose_snippet_weights(program_plan *plan) {
     static const uint8_t factors[] = {0, 1, 1, 1, 1, 1, 1, 3};

@@ -15,6 +15,7 @@ void snippet_ld(builder *self);
 void snippet_st(builder *self);
 void snippet_waitw(builder *self);
 void snippet_vop(builder *self);
+void snippet_corner_vop(builder *self);
 void snippet_outer(builder *self);
 void snippet_qact(builder *self);
 void snippet_qst(builder *self);

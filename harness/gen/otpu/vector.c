@@ -66,10 +66,6 @@ static bool choose_immediate(builder *self, vop_draft *vop) {
     return is_tame;
 }
 
-static bool spans_are_apart(span a, span b) {
-    return !a.size || !b.size || a.first + a.size <= b.first || b.first + b.size <= a.first;
-}
-
 // In place, or for one row a little before it: each word is read before it is written.
 static bool write_over(builder *self, vop_draft *vop, uint32_t width, bool is_tame) {
     bool is_over_b = vop->b_mode == OTPU_B_FULL && vop->b.at.size && chance(self, 40);
@@ -81,7 +77,7 @@ static bool write_over(builder *self, vop_draft *vop, uint32_t width, bool is_ta
         stride < vop->columns || vop->columns < width)
         return false;
     span target = {source.first - shift, source.size + shift};
-    if (!spans_are_apart(target, other) || !(is_tame || gen_is_wild(self, target)))
+    if (spans_meet(target, other) || !(is_tame || gen_is_wild(self, target)))
         return false;
     vop->target = gen_operand(self, target.first);
     vop->target_stride = stride;
