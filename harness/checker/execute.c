@@ -25,7 +25,8 @@ void declare_fault(checker *self, slice_state *slice, verdict_kind verdict, uint
 }
 
 static void derail_at(slice_state *slice, rob_entry *entry, flaw found) {
-    note_flaw(entry, found);
+    entry->flaw = found;
+    entry->is_unfollowed = true;
     entry->collectives =
         slice->collectives_executed + (entry->timed.instruction.role == ROLE_COLLECTIVE);
     slice->executed++;

@@ -41,7 +41,7 @@ rob_entry *rob_push(reorder_buffer *buffer, const event *issue, unsigned word_co
         memcpy(&entry->issued_words[i], (const uint32_t *)issue->data + i, sizeof(uint32_t));
     entry->issue_sequence = sequence;
     entry->start_sequence = entry->done_sequence = 0;
-    entry->is_done = entry->was_overtaken = false;
+    entry->is_done = entry->is_unfollowed = entry->was_overtaken = false;
     entry->flaw.kind = FLAW_NONE;
     entry->ledger.span_count = entry->ledger.unlanded = entry->ledger.wrong = 0;
     entry->rivals.count = entry->write_count = entry->evidence_count = entry->odd_values.size = 0;

@@ -32,6 +32,7 @@ struct rob_entry {
     uint64_t issue_sequence, start_sequence, done_sequence;
     bool is_done;       // Its done has been handled, which may be long after it arrived.
     bool was_overtaken; // A younger instruction finished on a unit first.
+    bool is_unfollowed; // The model could not execute it, so its writes are unknown.
     flaw flaw;
 
     ledger ledger;

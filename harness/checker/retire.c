@@ -6,15 +6,13 @@
 enum { RETIRED_KEPT = 16 };
 
 static bool outranks(const flaw *found, const flaw *held) {
-    if (held->kind == FLAW_NONE || found->kind == FLAW_CONTROL)
-        return held->kind != FLAW_CONTROL;
-    if (held->kind == FLAW_CONTROL || (held->kind == FLAW_VALUE && !held->has_expected))
-        return false; // The model did not execute it, so all its writes look stray.
+    if (held->kind == FLAW_NONE)
+        return true;
     return found->space != held->space ? found->space < held->space : found->kind < held->kind;
 }
 
 void note_flaw(rob_entry *entry, flaw found) {
-    if (outranks(&found, &entry->flaw))
+    if (!entry->is_unfollowed && outranks(&found, &entry->flaw))
         entry->flaw = found;
 }
 
@@ -94,7 +92,7 @@ static void forget_old_entries(const checker *self, slice_state *slice) {
 void retire_done(checker *self, slice_state *slice) {
     while (slice->head < slice->executed && !slice->progress.has_finding) {
         rob_entry *entry = rob_at(&slice->rob, slice->head);
-        if (!entry->is_done && entry->flaw.kind != FLAW_CONTROL)
+        if (!entry->is_done && !entry->is_unfollowed)
             break;
         count_compared(self, entry);
         if (entry->flaw.kind != FLAW_NONE) {

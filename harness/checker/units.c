@@ -73,8 +73,9 @@ static ledger_run find_in(const rob_entry *entry, const pending_write *write, ui
 }
 
 // The earliest started that still owes the location; failing that, the last that may rewrite it.
-static rob_entry *find_claimant(const entry_list *running, const pending_write *write,
+static rob_entry *find_claimant(const unit_state *unit, const pending_write *write,
                                 ledger_run *run) {
+    const entry_list *running = &unit->running;
     for (size_t i = 0; i < running->count; i++) {
         // An earlier instruction may yet claim the later elements, unless it owes nothing.
         bool has_elder = i > 0 && (i > 1 || running->items[0]->ledger.unlanded ||
@@ -83,7 +84,7 @@ static rob_entry *find_claimant(const entry_list *running, const pending_write *
         if (run->count && (run->count = ledger_owed_prefix(&running->items[i]->ledger, *run)))
             return running->items[i];
     }
-    for (size_t i = running->count; i--;) {
+    for (size_t i = running->count; !unit->is_blind && i--;) {
         *run = find_in(running->items[i], write, 1);
         if (run->count && running->items[i]->ledger.writes_left)
             return running->items[i];
@@ -132,7 +133,7 @@ static void blame_stray(checker *self, slice_state *slice, uint64_t index,
 static uint32_t place_on_unit(checker *self, slice_state *slice, const pending_write *write) {
     unit_state *unit = &slice->units[write->rest.unit];
     ledger_run run;
-    rob_entry *claimant = find_claimant(&unit->running, write, &run);
+    rob_entry *claimant = find_claimant(unit, write, &run);
     if (claimant) {
         unit->last_writer = claimant;
         unit->last_write_cycle = write->rest.cycle;
@@ -207,6 +208,8 @@ bool handle_unit_event(checker *self, slice_state *slice, const event *next, uin
     rob_entry *entry = is_write ? NULL : rob_at(&slice->rob, next->index);
     if (is_write)
         place_write(self, slice, next, sequence);
+    else if (entry && next->kind == EVENT_START && entry->is_unfollowed)
+        slice->units[next->unit].is_blind = true;
     else if (entry && next->kind == EVENT_START)
         entry_list_add(&slice->units[next->unit].running, entry);
     else if (entry)

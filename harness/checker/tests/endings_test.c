@@ -23,6 +23,11 @@ static void control_goes_wrong(void **state) {
     expect_blamed("1 0 issue 0 0; 2 0 issue 1 2; 2 0 done 1; 3 0 start 0 0; 4 0 tmem 0 0 00000000;"
                   "5 0 done 0; 6 0 halt; 6 0 end;",
                   "control", 1);
+    // What the wrong instruction writes is not held against an older one on its unit.
+    expect_blamed(
+        "1 0 issue 0 0; 2 0 issue 1 0; 3 0 start 0 0; 3 0 start 1 0; 4 0 tmem 0 0 00000000;"
+        "5 0 tmem 0 0 00000001 00000001; 6 0 done 0; 7 0 end;",
+        "control", 1);
     expect_blamed(LOADED "6 0 halt; 6 0 end;", "control", 2);
     expect_blamed(LOADED "6 0 issue 2 2; 6 0 done 2; 7 0 issue 3 1; 9 0 end;", "control", 3);
 }
