@@ -6,6 +6,7 @@
 #include "harness/design/cache.h"
 #include "harness/design/compile_jobs.h"
 #include "harness/support/files.h"
+#include "harness/support/numbers.h"
 #include "harness/support/paths.h"
 
 // Debian's SystemC links only with C++17.
@@ -14,8 +15,9 @@ static const char common_flags[] = "-std=gnu++17 -fPIC -fno-semantic-interpositi
                                    "-DVL_USER_STOP -DVL_USER_FATAL";
 static const char hot_flags[] = "-O1", cold_flags[] = "-O0";
 
-// Each run of the compiler spends a second on headers, so small files are joined up to this size.
-enum { UNIT_BYTES = 600 << 10 };
+// Each run of the compiler spends a second or more on headers, so files are joined into units.
+// Those of a large design grow, as its headers do, up to what a compiler holds in about a gigabyte.
+enum { FIRST_UNIT_BYTES = 600 << 10, LARGEST_UNIT_BYTES = 3 << 20 };
 
 typedef struct {
     const recipe *plan;
@@ -129,11 +131,14 @@ static bool add_model(compilation *build, const char *classes, const char *suppo
     read_variable(build, classes, &names);
     read_variable(build, support, &names);
     byte_buffer unit = {0};
+    size_t full = FIRST_UNIT_BYTES;
     bool added = true;
     for (size_t i = 0; added && i < names.count; i++) {
         added = append_class(build, names.items[i], &unit);
-        if (added && (unit.size >= UNIT_BYTES || i + 1 == names.count))
+        if (added && (unit.size >= full || i + 1 == names.count)) {
             added = add_unit(build, &unit, optimization);
+            full = smaller(full + full / 8, LARGEST_UNIT_BYTES);
+        }
     }
     buffer_free(&unit);
     strings_free(&names);

@@ -52,9 +52,10 @@ static char *spell(const expression *place, const char *changed, const char *rep
 // `found` maps a hash to its mutant. Takes `wrong`.
 static void add_mutant(json_t *found, const expression *place, char *wrong) {
     digest identity = place->identity;
-    do // The same statement may stand twice in a file.
-        digest_text(&identity, wrong);
-    while (json_object_get(found, identity.hex));
+    for (sv_token token = sv_first_token(wrong); token.kind != SV_END; token = sv_next_token(token))
+        digest_bytes(&identity, token.text, token.length);
+    while (json_object_get(found, identity.hex)) // A statement may stand twice in a file.
+        digest_text(&identity, "again");
     const char *file_name = path_name(place->file->path);
     char *right = spell(place, NULL, NULL);
     json_t *mutant = json_object();

@@ -39,7 +39,7 @@ static json_t *index_declarers(const source_set *set) {
 // A project's variants of one module sit deeper in its tree, or beside a generic one.
 static int preference(const planner *plan, const source_file *file) {
     int score = (int)file->origin * 10000 + is_in(plan->needed, file) * 1000 +
-                (strstr(file->path, "/generic/") || strstr(file->path, "/sim/"));
+                (strstr(file->path, "/generic/") != NULL);
     for (const char *at = file->path; *at; at++)
         score -= 2 * (*at == '/');
     return score;

@@ -2,8 +2,8 @@
 PREFIX ?= /usr/local
 DESTINATION := $(DESTDIR)$(PREFIX)
 RELEASE := lockstep-$(VERSION)
-files_in = $(sort $(shell find $(1) -type f -not -path '*/tests/*' -not -path '*/tools/*'))
-MODEL_HEADERS = $(filter-out %/unit_test.h,$(filter %.h,$(call files_in,sim)))
+MODEL_HEADERS := $(addprefix sim/,bit_field.h effects.h sparse_memory.h npu/encoding.h npu/npu.h \
+    otpu/encoding.h otpu/otpu.h)
 
 .PHONY: install uninstall dist install-test
 $(BUILD)/lockstep.1: $(BUILD)/lockstep scripts/man_page.sh
@@ -19,7 +19,7 @@ install: all $(BUILD)/lockstep.1
 	install -D -m 644 -t '$(DESTINATION)/share/doc/lockstep' $(wildcard README.md docs/*.md) docs/LICENSE
 	@for file in $(MODEL_HEADERS); do \
 	    install -D -m 644 $$file '$(DESTINATION)/include/lockstep/'$$file || exit; done
-	@for file in $(call files_in,rtl_bind); do \
+	@for file in $$(find rtl_bind -type f -not -path "*/tests/*"); do \
 	    install -D -m 644 $$file '$(DESTINATION)/share/lockstep/'$$file || exit; done
 
 uninstall:
