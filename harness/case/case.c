@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
 
 test_case *case_create(const isa *set, const isa_config *config, const char *name) {
@@ -29,6 +30,17 @@ test_case *case_copy_without_dram(const test_case *source) {
             case_add_host_write(copy, slice, from->host_writes[i]);
     }
     return copy;
+}
+
+void case_copy_dram(test_case *target, const test_case *source, unsigned slice, uint64_t address,
+                    uint64_t count) {
+    sparse_memory *to = target->slices[slice].dram;
+    for (uint64_t done = 0, part; done < count; done += part, address += part) {
+        part = smaller(count - done, SPARSE_PAGE_BYTES - address % SPARSE_PAGE_BYTES);
+        const uint8_t *bytes = sparse_memory_view(source->slices[slice].dram, address);
+        if (memcmp(bytes, sparse_memory_view(to, address), part) != 0)
+            sparse_memory_write(to, address, bytes, part);
+    }
 }
 
 test_case *case_copy(const test_case *source) {

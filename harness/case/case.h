@@ -35,6 +35,8 @@ typedef struct test_case {
 test_case *case_create(const isa *set, const isa_config *config, const char *name);
 test_case *case_copy(const test_case *source);
 test_case *case_copy_without_dram(const test_case *source);
+void case_copy_dram(test_case *target, const test_case *source, unsigned slice, uint64_t address,
+                    uint64_t count);
 void case_destroy(test_case *source);
 
 void case_append_words(test_case *source, unsigned slice, const uint32_t *words, size_t count);

@@ -38,6 +38,8 @@ void cli_print_json(const json_t *object);
 
 // Each prints, as JSON if --json was given, and returns the exit code.
 int cli_finish(json_t *result); // Takes the reference.
+// The same, with more text for people after the report.
+int cli_finish_with(json_t *result, void (*print_more)(const json_t *result, FILE *out));
 int cli_fail(const failure *why);
 __attribute__((format(printf, 1, 2))) _Noreturn void cli_usage_error(const char *format, ...);
 

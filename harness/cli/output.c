@@ -30,16 +30,23 @@ void cli_print_json(const json_t *object) {
     putchar('\n');
 }
 
-int cli_finish(json_t *result) {
+int cli_finish_with(json_t *result, void (*print_more)(const json_t *result, FILE *out)) {
     if (wants_json)
         cli_print_json(result);
-    if (result_is(result, "error"))
+    if (result_is(result, "error")) {
         report_print(result, stderr);
-    else if (!wants_json)
+    } else if (!wants_json) {
         report_print(result, stdout);
+        if (print_more)
+            print_more(result, stdout);
+    }
     int exit_code = result_exit_code(result);
     json_decref(result);
     return exit_code;
+}
+
+int cli_finish(json_t *result) {
+    return cli_finish_with(result, NULL);
 }
 
 int cli_fail(const failure *why) {

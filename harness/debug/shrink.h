@@ -8,6 +8,7 @@
 typedef struct {
     const char *trace_path;  // Where the shrunk trace goes.
     unsigned budget_seconds; // Of wall time, after which the best so far stands; 0: none.
+    bool keeps_timing_seed;  // Otherwise a few others are tried if the program stays long.
     FILE *progress;          // Gets a line for each improvement; may be NULL.
 } shrink_options;
 

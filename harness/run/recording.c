@@ -45,24 +45,14 @@ typedef struct {
     test_case *trimmed;
 } trimming;
 
-static void keep_bytes(const trimming *cases, unsigned slice, uint64_t address, uint64_t count) {
-    const sparse_memory *from = cases->whole->slices[slice].dram;
-    for (uint64_t done = 0, part; done < count; done += part, address += part) {
-        part = smaller(count - done, SPARSE_PAGE_BYTES - address % SPARSE_PAGE_BYTES);
-        const uint8_t *bytes = sparse_memory_view(from, address);
-        sparse_memory *to = cases->trimmed->slices[slice].dram;
-        if (memcmp(bytes, sparse_memory_view(to, address), part) != 0)
-            sparse_memory_write(to, address, bytes, part);
-    }
-}
-
 static bool keep_reads(void *context, const model_step *step) {
     const trimming *cases = context;
     for (size_t i = 0; i < step->effects->read_count; i++) {
         const effects_region *read = &step->effects->reads[i];
         for (uint32_t row = 0; read->space == cases->whole->isa->host_space && row < read->rows;
              row++)
-            keep_bytes(cases, step->slice, read->address + row * read->stride, read->count);
+            case_copy_dram(cases->trimmed, cases->whole, step->slice,
+                           read->address + row * read->stride, read->count);
     }
     return true;
 }
@@ -86,9 +76,9 @@ static void keep_dram_in_use(trimming *cases, const trace *recorded) {
     if (has_field(divergence, "space_id") &&
         get_number(divergence, "space_id") == set->host_space &&
         get_number(divergence, "address") <= UINT32_MAX)
-        keep_bytes(cases, (unsigned)get_number(divergence, "slice"),
-                   get_number(divergence, "address") / SPARSE_PAGE_BYTES * SPARSE_PAGE_BYTES,
-                   SPARSE_PAGE_BYTES);
+        case_copy_dram(cases->trimmed, cases->whole, (unsigned)get_number(divergence, "slice"),
+                       get_number(divergence, "address") / SPARSE_PAGE_BYTES * SPARSE_PAGE_BYTES,
+                       SPARSE_PAGE_BYTES);
 }
 
 static void cut_stream(test_case *trimmed, uint64_t executed) {

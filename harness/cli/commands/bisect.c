@@ -1,0 +1,127 @@
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "harness/case/case_files.h"
+#include "harness/cli/trace_input.h"
+#include "harness/debug/black_box.h"
+#include "harness/result/result.h"
+#include "harness/run/preflight.h"
+#include "harness/run/run.h"
+#include "harness/support/json_fields.h"
+
+enum { KEY_BLACK_BOX = 256, KEY_TIME, KEY_TRACE, DEFAULT_BUDGET_SECONDS = 120 };
+
+typedef struct {
+    bool is_black_box;
+    const char *trace_path;
+    black_box_options black_box;
+} bisect_arguments;
+
+static const struct argp_option options[] = {
+    {"black-box", KEY_BLACK_BOX, NULL, 0, "Use no probes, only the final TMEM and DRAM", 0},
+    {"time", KEY_TIME, "DURATION", 0,
+     "With --black-box: how long to look for failures that were overwritten (2m)", 0},
+    {"trace", KEY_TRACE, "FILE", 0, "Write a trace of the divergence; not with --black-box", 0},
+    {0}};
+
+static error_t parse_option(int key, char *text, struct argp_state *state) {
+    bisect_arguments *own = state->input;
+    if (key == KEY_BLACK_BOX)
+        own->is_black_box = true;
+    else if (key == KEY_TIME)
+        own->black_box.budget_seconds = cli_seconds("--time", text);
+    else if (key == KEY_TRACE)
+        own->trace_path = text;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static bool read_input(cli_arguments *given, trace *input, failure *why) {
+    struct stat status;
+    if (stat(given->operands[0], &status) != 0 || !S_ISDIR(status.st_mode))
+        return cli_read_trace(given, input, why);
+    *input = (trace){.source = case_read(given->operands[0], given->overrides, why)};
+    return input->source;
+}
+
+static void print_method(const json_t *result, FILE *out) {
+    const char *method = get_text(json_object_get(result, "bisect"), "method");
+    if (strcmp(method, "black-box") == 0)
+        black_box_print(result, out);
+    else if (strcmp(method, "snapshots") == 0)
+        fputs("\nSnapshots of this one run were searched for the corruption; its timing was not "
+              "disturbed.\n",
+              out);
+    else if (strcmp(method, "ports") == 0)
+        fputs("\nThis design has no final memories, so it was checked through its ports. A wrong "
+              "value\nis blamed on the instruction that first puts it out.\n",
+              out);
+    else if (result_is(result, "diverged"))
+        fputs("\nThe live check names the instruction, so there was nothing to search.\n", out);
+}
+
+static json_t *run_live(const bisect_arguments *own, const test_case *source, const design *built) {
+    json_t *result = run_case(
+        source, built, &(run_options){.trace_path = own->trace_path, .locate_corruption = true});
+    const char *method = own->is_black_box ? "ports"
+                         : has_field(json_object_get(result, "divergence"), "corruption")
+                             ? "snapshots"
+                             : "live";
+    json_object_set_new(result, "bisect", json_pack("{s:s, s:i}", "method", method, "runs", 1));
+    return result;
+}
+
+static json_t *bisect(const bisect_arguments *own, cli_arguments *given, const trace *input) {
+    const test_case *source = input->source;
+    // A trace's program may well fault, after the divergence that it records.
+    json_t *result = input->result ? NULL : preflight(source);
+    if (result)
+        return result;
+    bool uses_prefixes = own->is_black_box && black_box_suits(source->isa);
+    given->design.ports_only |= own->is_black_box && !uses_prefixes;
+    failure why;
+    design *built =
+        cli_prepare_design(given, input, uses_prefixes ? BUILD_BLACK_BOX : BUILD_PROBED, &why);
+    if (!built)
+        return result_from_failure(&why);
+    result = uses_prefixes ? black_box_bisect(source, built, &own->black_box)
+                           : run_live(own, source, built);
+    design_destroy(built);
+    return result;
+}
+
+extern const command bisect_command;
+
+static int run(int argc, char **argv) {
+    bisect_arguments own = {.black_box = {DEFAULT_BUDGET_SECONDS, cli_progress()}};
+    cli_arguments given = cli_parse(&bisect_command, argc, argv, &own);
+    if (own.is_black_box && own.trace_path)
+        cli_usage_error("--trace: a black box has no events to record");
+    cli_protect_input(&given, "--trace", own.trace_path);
+    trace input;
+    failure why;
+    if (!read_input(&given, &input, &why))
+        return cli_fail(&why);
+    json_t *result = bisect(&own, &given, &input);
+    cli_release_trace(&given, &input);
+    return cli_finish_with(result, print_method);
+}
+
+const command bisect_command = {
+    .name = "bisect",
+    .operands = "CASE|TRACE",
+    .summary = "Find the first wrong instruction when a live check cannot name it",
+    .details =
+        "For a corrupt array it finds the cycle at which that went wrong, and what ran then. "
+        "With --black-box it runs prefixes of the program on RTL that no probe "
+        "fits.\n\nExample:\n"
+        "  lockstep bisect night.trace\n"
+        "  lockstep bisect my-case --black-box --dut opentpu --rtl rtl",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .groups = WITH_SET | WITH_DESIGN,
+    .options = options,
+    .parse_option = parse_option,
+    .run = run};

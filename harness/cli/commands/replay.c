@@ -1,0 +1,130 @@
+#include "harness/debug/replay.h"
+
+#include <string.h>
+
+#include "harness/cli/trace_input.h"
+#include "harness/result/result.h"
+#include "harness/support/json_fields.h"
+
+enum { KEY_OFFLINE = 256, KEY_WAVE, KEY_WAVE_CYCLES, KEY_GIT_BISECT, KEY_TRACE };
+enum { GIT_GOOD = 0, GIT_BAD = 1, GIT_SKIP = 125, GIT_ABORT = 128 };
+
+typedef struct {
+    bool is_offline, is_for_git;
+    replay_options replay;
+} replay_arguments;
+
+static const struct argp_option options[] = {
+    {"offline", KEY_OFFLINE, NULL, 0, "Check the recorded events again; needs no Verilator", 0},
+    {"wave", KEY_WAVE, "FILE", 0,
+     "Write an FST of the cycles around the divergence, and a .gtkw file beside it", 0},
+    {"wave-cycles", KEY_WAVE_CYCLES, "N", 0, "Start the waves N cycles before the divergence", 0},
+    {"git-bisect", KEY_GIT_BISECT, NULL, 0,
+     "Exit 0 if it is gone, 1 if the same, 125 for another failure or no build, 128 for bad usage",
+     0},
+    {"trace", KEY_TRACE, "FILE", 0, "Write a new trace if this run diverges", 0},
+    {0}};
+
+static error_t parse_option(int key, char *text, struct argp_state *state) {
+    replay_arguments *own = state->input;
+    switch (key) {
+    case KEY_OFFLINE:
+        own->is_offline = true;
+        break;
+    case KEY_WAVE:
+        own->replay.wave_path = text;
+        break;
+    case KEY_WAVE_CYCLES:
+        if (!(own->replay.wave_cycles = cli_number("--wave-cycles", text)))
+            cli_usage_error("--wave-cycles must be at least 1");
+        break;
+    case KEY_GIT_BISECT:
+        own->is_for_git = true;
+        break;
+    case KEY_TRACE:
+        own->replay.trace_path = text;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static void check_usage(const replay_arguments *own, const cli_arguments *given) {
+    if (own->is_offline && (own->replay.wave_path || own->replay.trace_path || own->is_for_git ||
+                            given->overrides.count))
+        cli_usage_error("--offline runs no design, so it cannot go with --wave, --trace, --set or "
+                        "--git-bisect");
+    if (own->replay.wave_cycles && !own->replay.wave_path)
+        cli_usage_error("--wave-cycles goes with --wave FILE");
+    cli_protect_input(given, "--wave", own->replay.wave_path);
+    cli_protect_input(given, "--trace", own->replay.trace_path);
+}
+
+// A commit may lack a source file, and is skipped. A design that no commit can have stops git.
+static int git_code_without_build(const design_options *wanted, const failure *why) {
+    design_facts facts;
+    failure ignored;
+    bool is_about_sources = wanted->rtl_count && !design_options_mutant(wanted) &&
+                            (!wanted->dut || design_describe(wanted, &facts, &ignored));
+    return why->exit_code == EXIT_NO_BUILD || is_about_sources ? GIT_SKIP : GIT_ABORT;
+}
+
+static int finish(json_t *result, bool is_for_git) {
+    if (result_is(result, "error"))
+        json_object_del(result, "replay");
+    const char *outcome = get_text(json_object_get(result, "replay"), "outcome");
+    int git_code = strcmp(outcome, "gone") == 0   ? GIT_GOOD
+                   : strcmp(outcome, "same") == 0 ? GIT_BAD
+                                                  : GIT_SKIP;
+    int exit_code = cli_finish_with(result, replay_print);
+    return is_for_git ? git_code : exit_code;
+}
+
+static int replay_on_design(const replay_arguments *own, const cli_arguments *given,
+                            const trace *recorded) {
+    failure why;
+    design *built = cli_prepare_design(given, recorded,
+                                       own->replay.wave_path ? BUILD_WAVES : BUILD_PROBED, &why);
+    if (!built) {
+        int exit_code = cli_fail(&why);
+        return own->is_for_git ? git_code_without_build(&given->design, &why) : exit_code;
+    }
+    json_t *result = replay_live(recorded, built, &own->replay);
+    design_destroy(built);
+    return finish(result, own->is_for_git);
+}
+
+extern const command replay_command;
+
+static int run(int argc, char **argv) {
+    replay_arguments own = {0};
+    cli_arguments given = cli_parse(&replay_command, argc, argv, &own);
+    check_usage(&own, &given);
+    trace recorded;
+    failure why;
+    if (!cli_read_trace(&given, &recorded, &why)) {
+        int exit_code = cli_fail(&why);
+        return own.is_for_git ? GIT_ABORT : exit_code;
+    }
+    int exit_code = own.is_offline ? finish(replay_recorded_events(&recorded), false)
+                                   : replay_on_design(&own, &given, &recorded);
+    cli_release_trace(&given, &recorded);
+    return exit_code;
+}
+
+const command replay_command = {
+    .name = "replay",
+    .operands = "TRACE",
+    .summary = "Run a trace again: is the divergence the same, different or gone?",
+    .details =
+        "The design, its stalls and the host's writes are those recorded, unless options say "
+        "otherwise.\n\nExample:\n"
+        "  lockstep replay night.trace --wave night.fst\n"
+        "  git bisect run lockstep replay --git-bisect ~/night.trace --rtl rtl",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .groups = WITH_SET | WITH_DESIGN,
+    .options = options,
+    .parse_option = parse_option,
+    .run = run};

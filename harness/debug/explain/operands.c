@@ -1,0 +1,192 @@
+#include "harness/debug/explain/operands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/checker/history.h"
+#include "harness/debug/rewrite/element_map.h"
+#include "harness/result/divergence.h"
+#include "harness/support/json_fields.h"
+
+// Past these, a huge instruction's further operands and older writers go unmentioned.
+enum { MOST_OPERANDS = 1 << 21, MOST_WRITERS = 64 };
+
+static int by_location(const void *first, const void *second) {
+    const operand *a = first, *b = second;
+    if (a->space != b->space)
+        return a->space - b->space;
+    return (a->address > b->address) - (a->address < b->address);
+}
+
+// Runs the model through instruction `end` - 1.
+static bool replay_history(const operand_list *list, uint64_t end, const model_visitor *visitor,
+                           void (*with_model)(const operand_list *list, const machine *model)) {
+    const test_case *source = list->recorded->source;
+    machine *model = source->isa->create(source);
+    bool reached = history_run(source, list->recorded->inputs, model, list->slice, end, visitor);
+    if (reached && with_model)
+        with_model(list, model);
+    source->isa->destroy(model);
+    return reached;
+}
+
+static bool list_reads(void *context, const model_step *step) {
+    operand_list *list = context;
+    if (step->slice != list->slice || step->index != list->index)
+        return true;
+    list->reader = *step->instruction;
+    element_range range;
+    for (range_cursor at = {0}; next_read(step->effects, step->slice, &at, &range);)
+        for (uint64_t i = 0; i < range.count && list->count < MOST_OPERANDS; i++) {
+            list->items =
+                reserve_array(list->items, &list->capacity, list->count + 1, sizeof(operand));
+            list->items[list->count++] = (operand){
+                .address = range.address + i, .writer = WRITER_NONE, .space = (uint8_t)range.space};
+        }
+    return true;
+}
+
+static void sort_and_merge(operand_list *list) {
+    if (!list->count)
+        return;
+    qsort(list->items, list->count, sizeof(operand), by_location);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++)
+        if (by_location(&list->items[kept - 1], &list->items[i]) != 0)
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+static operand *first_from(const operand_list *list, uint8_t space, uint64_t address) {
+    const operand wanted = {.address = address, .space = space};
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (by_location(&list->items[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return list->items + low;
+}
+
+static bool note_writes(void *context, const model_step *step) {
+    const operand_list *list = context;
+    const operand *end = list->items + list->count;
+    for (size_t i = 0; step->slice == list->slice && i < step->effects->write_count; i++) {
+        const effects_write *write = &step->effects->writes[i];
+        for (operand *item = first_from(list, write->space, write->address);
+             item < end && item->space == write->space &&
+             item->address - write->address < write->count;
+             item++) {
+            item->stale_value = item->writer == step->index ? item->stale_value : item->value;
+            item->writer = step->index;
+            memcpy(&item->value,
+                   step->effects->data + write->offset +
+                       (item->address - write->address) * write->element_bytes,
+                   write->element_bytes);
+        }
+    }
+    return true;
+}
+
+// Takes the values that no instruction wrote: first contents, and those of resets and the host.
+static void take_values(const operand_list *list, const machine *model, uint64_t dram_writer) {
+    const isa *set = list->recorded->source->isa;
+    for (operand *item = list->items; item < list->items + list->count; item++) {
+        uint64_t value = 0;
+        set->read(model, list->slice, item->space, item->address, 1, &value);
+        if (value == item->value)
+            continue;
+        item->stale_value = item->value;
+        item->value = value;
+        item->writer = item->space == set->host_space ? dram_writer : WRITER_NONE;
+    }
+}
+
+static void take_first_values(const operand_list *list, const machine *model) {
+    take_values(list, model, WRITER_NONE);
+}
+
+static void take_last_values(const operand_list *list, const machine *model) {
+    take_values(list, model, WRITER_HOST);
+}
+
+bool operands_find(const trace *recorded, operand_list *found) {
+    const json_t *divergence = json_object_get(recorded->result, "divergence");
+    *found = (operand_list){.recorded = recorded,
+                            .slice = (unsigned)get_number(divergence, "slice"),
+                            .index = get_number(divergence, "index")};
+    if (!has_field(divergence, "index") ||
+        !replay_history(found, found->index + 1,
+                        &(model_visitor){.after = list_reads, .context = found}, NULL))
+        return false;
+    sort_and_merge(found);
+    return found->count && replay_history(found, 0, NULL, take_first_values) &&
+           replay_history(found, found->index,
+                          &(model_visitor){.after = note_writes, .context = found},
+                          take_last_values);
+}
+
+typedef struct {
+    const operand_list *list;
+    json_t *writers;
+} naming;
+
+static bool name_writers(void *context, const model_step *step) {
+    const naming *self = context;
+    for (size_t i = 0; step->slice == self->list->slice && i < json_array_size(self->writers);
+         i++) {
+        json_t *writer = json_array_get(self->writers, i);
+        if (has_field(writer, "index") && get_number(writer, "index") == step->index)
+            json_object_update_new(writer, describe_instruction(self->list->recorded->source->isa,
+                                                                step->index, step->instruction->pc,
+                                                                step->instruction->words));
+    }
+    return true;
+}
+
+// The host, then instructions from the latest back, then first contents.
+static uint64_t recency(const operand *item) {
+    return item->writer + 1;
+}
+
+static int by_writer(const void *first, const void *second) {
+    const operand *a = first, *b = second;
+    if (a->writer != b->writer)
+        return recency(a) < recency(b) ? 1 : -1;
+    return by_location(a, b);
+}
+
+static json_t *describe_group(const test_case *source, const operand *first, size_t count) {
+    json_t *group = json_pack(
+        "{s:s, s:o, s:s, s:n}", "space", source->isa->spaces[first->space].name, "location",
+        source->isa->locate(&source->config, first->space, first->address), "source",
+        first->writer == WRITER_NONE   ? "initial"
+        : first->writer == WRITER_HOST ? "host"
+                                       : "instruction",
+        "index");
+    set_number(group, "elements", count);
+    if (first->writer < WRITER_HOST)
+        set_number(group, "index", first->writer);
+    return group;
+}
+
+json_t *operands_describe(const operand_list *operands) {
+    const test_case *source = operands->recorded->source;
+    operand *sorted = allocate_zeroed(operands->count, sizeof *sorted);
+    memcpy(sorted, operands->items, operands->count * sizeof *sorted);
+    qsort(sorted, operands->count, sizeof *sorted, by_writer);
+    naming self = {operands, json_array()};
+    for (const operand *first = sorted, *end = sorted + operands->count, *next;
+         first < end && json_array_size(self.writers) < MOST_WRITERS; first = next) {
+        for (next = first;
+             next < end && next->writer == first->writer && next->space == first->space;)
+            next++;
+        json_array_append_new(self.writers, describe_group(source, first, (size_t)(next - first)));
+    }
+    free(sorted);
+    replay_history(operands, operands->index,
+                   &(model_visitor){.before = name_writers, .context = &self}, NULL);
+    return self.writers;
+}

@@ -1,0 +1,159 @@
+// Looks for a missed dependence: executes the blamed instruction alone, on operands of which one
+// writer's share still holds what it held before.
+#include <string.h>
+
+#include "harness/debug/explain/operands.h"
+#include "harness/events/event_log.h"
+#include "harness/support/json_fields.h"
+#include "harness/support/numbers.h"
+
+enum {
+    SETTLE_CYCLES = 8,    // How long after its `done` a write may still be on its way.
+    WORK_LIMIT = 1 << 23, // Operand elements loaded, over all the splits of one writer.
+};
+
+typedef struct {
+    const operand_list *operands;
+    const wrong_elements *wrong;
+    const isa *isa;
+    test_case *alone;
+    machine *model;
+    effects record;
+} sandbox;
+
+// Of the elements that `writer` wrote, in order, those from `first` to before `end` are stale.
+typedef struct {
+    uint64_t writer;
+    size_t first, end;
+} staleness;
+
+static void execute(sandbox *self, staleness stale) {
+    const operand_list *list = self->operands;
+    // Every slice gets the same, so that a collective finds its counterparts.
+    for (unsigned slice = 0; slice < self->alone->slice_count; slice++) {
+        self->isa->start_run(self->model, slice, 0);
+        size_t rank = 0;
+        for (const operand *item = list->items; item < list->items + list->count; item++) {
+            bool is_stale = item->writer == stale.writer && rank >= stale.first && rank < stale.end;
+            rank += item->writer == stale.writer;
+            self->isa->write(self->model, slice, item->space, item->address, 1,
+                             is_stale ? &item->stale_value : &item->value);
+        }
+    }
+    effects_clear(&self->record);
+    self->isa->step(self->model, list->slice, &self->record);
+}
+
+static bool wrote(const sandbox *self, uint64_t address, uint64_t value) {
+    for (size_t i = self->record.write_count; i--;) {
+        const effects_write *write = &self->record.writes[i];
+        uint64_t offset = address - write->address, written = 0;
+        if (write->space != self->wrong->space_id || offset >= write->count)
+            continue;
+        memcpy(&written, self->record.data + write->offset + offset * write->element_bytes,
+               write->element_bytes);
+        return (written ^ value) << (64 - self->wrong->space->value_bits) == 0;
+    }
+    return false;
+}
+
+static size_t count_explained(sandbox *self, staleness stale) {
+    execute(self, stale);
+    size_t count = 0;
+    for (size_t i = 0; i < self->wrong->count; i++) {
+        const wrong_element *item = &self->wrong->items[i];
+        count += item->has_actual && wrote(self, item->address, item->actual);
+    }
+    return count;
+}
+
+// A reader that races its writer finds a first or a last part of the operand stale.
+static size_t best_split(sandbox *self, uint64_t writer) {
+    size_t share = 0;
+    for (size_t i = 0; i < self->operands->count; i++)
+        share += self->operands->items[i].writer == writer;
+    size_t best = count_explained(self, (staleness){writer, 0, share});
+    size_t step = share * self->operands->count / WORK_LIMIT + 1;
+    for (size_t split = step; split < share && best < self->wrong->count; split += step) {
+        best = larger(best, count_explained(self, (staleness){writer, 0, split}));
+        best = larger(best, count_explained(self, (staleness){writer, split, share}));
+    }
+    return best;
+}
+
+typedef struct {
+    unsigned slice;
+    uint64_t writer, reader;
+    bool reads_at_issue, saw_writer; // Registers are read then, memories at the start.
+    uint64_t writer_done, reader_start;
+} overlap;
+
+static bool note_event(void *context, const event *next) {
+    overlap *found = context;
+    bool begins = next->kind == EVENT_ISSUE || next->kind == EVENT_START;
+    if (next->slice != found->slice)
+        return true;
+    found->saw_writer |= begins && next->index == found->writer;
+    if (next->kind == EVENT_DONE && next->index == found->writer)
+        found->writer_done = next->cycle;
+    if (begins && next->index == found->reader &&
+        (next->kind == EVENT_ISSUE || !found->reads_at_issue))
+        found->reader_start = next->cycle;
+    return true;
+}
+
+// A writer that was long done cannot have been overtaken, whatever the values suggest.
+static bool may_have_raced(const operand_list *list, const json_t *writer) {
+    const test_case *source = list->recorded->source;
+    overlap found = {.slice = list->slice,
+                     .writer = get_number(writer, "index"),
+                     .reader = list->index,
+                     .writer_done = INT64_MAX};
+    found.reads_at_issue = strcmp(get_text(writer, "space"), "reg") == 0;
+    failure ignored;
+    event_log_parse("", &list->recorded->window, source->isa, source->slice_count, note_event,
+                    &found, &ignored);
+    return found.saw_writer && found.writer_done + SETTLE_CYCLES >= found.reader_start;
+}
+
+static json_t *search_writers(sandbox *self, const json_t *writers) {
+    size_t written = 0;
+    for (size_t i = 0; i < self->wrong->count; i++)
+        written += self->wrong->items[i].has_actual;
+    // If right operands gave the wrong values too, the sandbox would lack something.
+    if (count_explained(self, (staleness){WRITER_NONE, 0, 0}))
+        return NULL;
+    for (size_t i = 0; i < json_array_size(writers); i++) {
+        const json_t *writer = json_array_get(writers, i);
+        bool is_host = strcmp(get_text(writer, "source"), "host") == 0;
+        if (!is_host && !(has_field(writer, "index") && may_have_raced(self->operands, writer)))
+            continue;
+        size_t explained = best_split(self, is_host ? WRITER_HOST : get_number(writer, "index"));
+        if (2 * explained <= written)
+            continue;
+        json_t *stale = json_deep_copy(writer);
+        set_number(stale, "explains", explained);
+        set_number(stale, "of", written);
+        return stale;
+    }
+    return NULL;
+}
+
+json_t *operands_find_stale(const operand_list *operands, const json_t *writers,
+                            const wrong_elements *wrong) {
+    const test_case *source = operands->recorded->source;
+    if (!wrong->count)
+        return NULL;
+    sandbox self = {.operands = operands,
+                    .wrong = wrong,
+                    .isa = source->isa,
+                    .alone = case_create(source->isa, &source->config, source->name)};
+    for (unsigned slice = 0; slice < source->slice_count; slice++)
+        case_append_words(self.alone, slice, operands->reader.words, self.isa->instruction_words);
+    self.model = self.isa->create(self.alone);
+    json_t *stale = search_writers(&self, writers);
+    self.isa->destroy(self.model);
+    case_destroy(self.alone);
+    effects_free(&self.record);
+    return stale;
+}

@@ -1,0 +1,188 @@
+#include "harness/debug/rewrite/excerpt.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/debug/rewrite/code.h"
+#include "harness/debug/rewrite/rewriter.h"
+#include "harness/debug/rewrite/selection.h"
+#include "harness/debug/rewrite/spare_dram.h"
+#include "harness/debug/rewrite/stream.h"
+#include "harness/support/numbers.h"
+
+typedef struct {
+    byte_buffer code;
+    byte_buffer scratchpad;             // What must be loaded first, from word 0.
+    uint32_t registers[MOST_REGISTERS]; // As the excerpt leaves them so far.
+    size_t host_writes_seen;
+} slice_excerpt;
+
+typedef struct {
+    const test_case *source;
+    const isa *isa;
+    const rewriter *rules;
+    bool uses_registers;
+    selection chosen;
+    machine *trailing;                  // The memories as they were before the present step.
+    uint32_t registers[MOST_REGISTERS]; // Likewise.
+    element_map provided;               // Loaded, or written by an instruction that is kept.
+    spare_dram spare;
+    slice_excerpt slices[ISA_MAX_SLICES];
+    test_case *made;
+} excerpt;
+
+static void provide_element(excerpt *self, unsigned slice, unsigned space, uint64_t address) {
+    uint32_t value = 0;
+    self->isa->read(self->trailing, slice, space, address, 1, &value);
+    if (!value)
+        return;
+    if (space == self->isa->host_space) {
+        sparse_memory_write(self->made->slices[slice].dram, address, &value, 1);
+        return;
+    }
+    byte_buffer *scratchpad = &self->slices[slice].scratchpad;
+    while (scratchpad->size <= address * sizeof value)
+        buffer_append(scratchpad, &(uint32_t){0}, sizeof value);
+    memcpy(scratchpad->bytes + address * sizeof value, &value, sizeof value);
+}
+
+static void provide_register(excerpt *self, slice_excerpt *slice, unsigned number) {
+    if (!self->uses_registers || slice->registers[number] == self->registers[number])
+        return;
+    slice->registers[number] = self->registers[number];
+    self->rules->make_constant(code_add(&slice->code, self->isa), number, self->registers[number]);
+}
+
+static void provide(excerpt *self, element_range range) {
+    bool is_loadable =
+        range.space == self->isa->host_space || range.space == self->rules->scratchpad_space;
+    for (uint64_t at = range.address; at < range.address + range.count; at++) {
+        if (range.space == self->isa->register_space)
+            provide_register(self, &self->slices[range.slice], (unsigned)at);
+        else if (is_loadable && !element_map_get(&self->provided, range.slice, range.space, at))
+            provide_element(self, range.slice, range.space, at);
+    }
+    element_map_fill(&self->provided, range, 1);
+}
+
+static void keep_step(excerpt *self, const model_step *step) {
+    slice_excerpt *slice = &self->slices[step->slice];
+    element_range range;
+    for (range_cursor at = {0}; next_read(step->effects, step->slice, &at, &range);)
+        provide(self, range);
+    for (range_cursor at = {0}; next_write(step->effects, step->slice, &at, &range);) {
+        element_map_fill(&self->provided, range, 1);
+        if (range.space == self->isa->register_space)
+            self->isa->read(step->model, step->slice, range.space, range.address, range.count,
+                            &slice->registers[range.address]);
+    }
+    spare_dram_note(&self->spare, step->slice, step->effects);
+    uint32_t *words = code_add(&slice->code, self->isa);
+    memcpy(words, step->instruction->words, self->isa->instruction_words * sizeof *words);
+    if (!self->uses_registers)
+        self->rules->fold_registers(words, self->registers);
+}
+
+// Host writes go with the wait that needed them. Without it, they are just what DRAM held.
+static void follow_host(excerpt *self, const model_step *step, bool is_kept) {
+    size_t *seen = &self->slices[step->slice].host_writes_seen;
+    for (; *seen < step->host_writes_applied; ++*seen) {
+        lockstep_host_write write = self->source->slices[step->slice].host_writes[*seen];
+        element_range word = {step->slice, self->isa->host_space, write.address,
+                              sizeof write.value};
+        if (is_kept) {
+            provide(self, word);
+            case_add_host_write(self->made, step->slice, write);
+        }
+        self->isa->write(self->trailing, word.slice, word.space, word.address, word.count,
+                         &write.value);
+    }
+}
+
+static bool note_registers(void *context, const model_step *step, uint64_t position) {
+    excerpt *self = context;
+    if (selection_has(&self->chosen, position))
+        self->isa->read(step->model, step->slice, self->isa->register_space, 0, MOST_REGISTERS,
+                        self->registers);
+    return true;
+}
+
+static bool follow_step(void *context, const model_step *step, uint64_t position) {
+    excerpt *self = context;
+    const instruction *done = step->instruction;
+    bool is_kept = selection_has(&self->chosen, position) && done->role != ROLE_HALT &&
+                   done->role != ROLE_CHAIN && !self->rules->loop_length(done->words);
+    follow_host(self, step, is_kept);
+    if (is_kept)
+        keep_step(self, step);
+    for (size_t i = 0; i < step->effects->write_count; i++) {
+        const effects_write *write = &step->effects->writes[i];
+        self->isa->write(self->trailing, step->slice, write->space, write->address, write->count,
+                         step->effects->data + write->offset);
+    }
+    return code_fits(&self->slices[step->slice].code, self->made);
+}
+
+// In as few loads as spare DRAM allows.
+static bool load_scratchpad(excerpt *self, unsigned slice, byte_buffer *code) {
+    const byte_buffer *scratchpad = &self->slices[slice].scratchpad;
+    const uint32_t *words = (const uint32_t *)scratchpad->bytes;
+    uint32_t end = (uint32_t)(scratchpad->size / sizeof *words), address;
+    for (uint32_t first = 0, count; first < end; first += count) {
+        count = words[first] ? end - first : 1;
+        if (!words[first])
+            continue;
+        while (!words[first + count - 1] ||
+               !spare_dram_claim(&self->spare, slice, count * sizeof *words, &address))
+            if (!(count = words[first + count - 1] ? count / 2 : count - 1))
+                return false;
+        sparse_memory_write(self->made->slices[slice].dram, address, words + first,
+                            count * sizeof *words);
+        self->rules->make_load(code_add(code, self->isa), address, first, count);
+    }
+    return true;
+}
+
+static bool finish_slice(excerpt *self, unsigned number) {
+    slice_excerpt *slice = &self->slices[number];
+    byte_buffer code = {0};
+    bool has_room = load_scratchpad(self, number, &code);
+    if (slice->code.size)
+        buffer_append(&code, slice->code.bytes, slice->code.size);
+    self->rules->make_halt(code_add(&code, self->isa));
+    code_append_to_case(&code, self->made, number);
+    has_room &= code_fits(&code, self->made);
+    buffer_free(&code);
+    buffer_free(&slice->code);
+    buffer_free(&slice->scratchpad);
+    return has_room;
+}
+
+test_case *excerpt_case(const test_case *source, excerpt_plan plan) {
+    const isa *set = source->isa;
+    if (!rewriter_for(set)->make_load)
+        return NULL;
+    excerpt self = {.source = source,
+                    .isa = set,
+                    .rules = rewriter_for(set),
+                    .uses_registers = plan.uses_registers,
+                    .chosen = selection_for(source, plan),
+                    .trailing = set->create(source),
+                    .spare = spare_dram_start(source),
+                    .made = case_create(set, &source->config, source->name)};
+    machine *model = set->create(source);
+    stream_walk(source, model, self.chosen.end, note_registers, follow_step, &self);
+    bool fits = true;
+    for (unsigned slice = 0; slice < source->slice_count; slice++)
+        fits &= finish_slice(&self, slice);
+
+    set->destroy(model);
+    set->destroy(self.trailing);
+    free(self.chosen.is_kept);
+    element_map_clear(&self.provided);
+    spare_dram_free(&self.spare);
+    if (fits)
+        return self.made;
+    case_destroy(self.made);
+    return NULL;
+}

@@ -1,0 +1,47 @@
+// The state of one shrinking, and the moves that it is made of. A move proposes simpler cases
+// through shrinker_try, and need not know whether they are legal.
+#ifndef HARNESS_DEBUG_SHRINK_SHRINKER_H
+#define HARNESS_DEBUG_SHRINK_SHRINKER_H
+
+#include <time.h>
+
+#include "harness/debug/rewrite/stream.h"
+#include "harness/debug/shrink.h"
+#include "harness/debug/shrink/survey.h"
+
+typedef struct {
+    design built; // A shallow copy, with the timing seed now being tried.
+    const shrink_options *options;
+    const char *signature;
+    char *trial_trace; // Where each trial leaves its trace.
+    time_t started;
+    json_t *tried; // The fingerprints of failed trials, as keys.
+    uint64_t trials, improvements;
+    unsigned unseen_spaces;
+    failure *why;
+    bool has_failed; // The output could not be written.
+
+    test_case *best;
+    survey measured;
+    json_t *result;
+} shrinker;
+
+// Runs the original, which becomes the best so far. False if it does not fail as recorded.
+bool shrinker_start(shrinker *self, const test_case *original);
+// Adopts the candidate if it is legal and simpler and fails alike, else frees it. It may be NULL.
+bool shrinker_try(shrinker *self, test_case *candidate);
+bool shrinker_must_stop(const shrinker *self);
+uint64_t shrinker_instructions(const shrinker *self);
+// Where in the best case's stream one of its result's instructions is.
+bool shrinker_find(const shrinker *self, const json_t *described, stream_place *found);
+
+void shrink_by_isolating(shrinker *self);
+void shrink_by_cutting_the_end(shrinker *self);
+void shrink_by_dropping_runs(shrinker *self);
+void shrink_by_dropping_instructions(shrinker *self);
+void shrink_by_narrowing_tiles(shrinker *self);
+void shrink_by_lowering_fields(shrinker *self);
+void shrink_by_clearing_inputs(shrinker *self);
+void shrink_by_zeroing_operands(shrinker *self);
+
+#endif

@@ -1,0 +1,102 @@
+#include "harness/debug/shrink/survey.h"
+
+#include <zlib.h>
+
+#include "harness/checker/footprint.h"
+#include "harness/debug/rewrite/code.h"
+#include "harness/debug/rewrite/element_map.h"
+#include "harness/debug/rewrite/stream.h"
+#include "harness/support/numbers.h"
+
+typedef struct {
+    const test_case *source;
+    unsigned unseen_spaces;
+    element_map known;
+    survey found;
+} surveyor;
+
+static void count_races(surveyor *self, const model_step *step) {
+    const case_slice *slice = &self->source->slices[step->slice];
+    unsigned space = self->source->isa->host_space;
+    for (size_t i = step->host_writes_applied; i < slice->host_write_count; i++) {
+        uint64_t address = slice->host_writes[i].address;
+        self->found.host_races +=
+            footprint_reads(step->effects, space, address, sizeof(uint32_t)) ||
+            footprint_writes(step->effects, space, address, sizeof(uint32_t));
+    }
+}
+
+static void count_assumptions(surveyor *self, const model_step *step) {
+    element_range range;
+    for (range_cursor at = {0}; next_read(step->effects, step->slice, &at, &range);) {
+        if (!(self->unseen_spaces >> range.space & 1))
+            continue;
+        for (uint64_t i = 0; i < range.count; i++)
+            self->found.assumed_state +=
+                !element_map_get(&self->known, range.slice, range.space, range.address + i);
+        element_map_fill(&self->known, range, 1);
+    }
+    for (range_cursor at = {0}; next_write(step->effects, step->slice, &at, &range);)
+        if (self->unseen_spaces >> range.space & 1)
+            element_map_fill(&self->known, range, 1);
+}
+
+static bool survey_step(void *context, const model_step *step, uint64_t position) {
+    surveyor *self = context;
+    (void)position;
+    self->found.weight[WEIGHT_ELEMENTS] += step->effects->data_size;
+    if (step->instruction->role != ROLE_HOST_WAIT)
+        count_races(self, step);
+    count_assumptions(self, step);
+    return true;
+}
+
+static void mix(survey *found, uint64_t number) {
+    found->fingerprint = (found->fingerprint ^ number) * 0x100000001b3 + 1;
+}
+
+static void weigh_slice(survey *found, const case_slice *slice) {
+    for (size_t i = 0; i < slice->word_count; i++) {
+        found->weight[WEIGHT_FIELDS] += slice->words[i];
+        mix(found, slice->words[i]);
+    }
+    for (size_t i = 0; i < slice->host_write_count; i++) {
+        found->weight[WEIGHT_DATA] += 1 + slice->host_writes[i].cycle;
+        mix(found, slice->host_writes[i].cycle << 32 ^ slice->host_writes[i].address);
+    }
+    for (uint64_t at = 0; sparse_memory_next_page(slice->dram, &at); at += SPARSE_PAGE_BYTES) {
+        const uint8_t *page = sparse_memory_view(slice->dram, at);
+        for (size_t i = 0; i < SPARSE_PAGE_BYTES; i++)
+            found->weight[WEIGHT_DATA] += page[i] != 0;
+        mix(found, crc32(at, page, SPARSE_PAGE_BYTES));
+    }
+}
+
+survey survey_case(const test_case *candidate, uint64_t step_limit, unsigned unseen_spaces) {
+    surveyor self = {.source = candidate, .unseen_spaces = unseen_spaces};
+    model_outcome outcome = stream_scan(candidate, step_limit + 1, survey_step, &self);
+    element_map_clear(&self.known);
+    survey *found = &self.found;
+    found->is_legal = outcome.ending == MODEL_HALTED;
+    found->weight[WEIGHT_INSTRUCTIONS] =
+        larger(outcome.executed, case_instruction_count(candidate));
+    found->weight[WEIGHT_WRITTEN_OUT] = case_instruction_count(candidate) + candidate->run_count;
+    for (unsigned slice = 0; slice < candidate->slice_count; slice++)
+        weigh_slice(found, &candidate->slices[slice]);
+    for (const case_run *run = candidate->runs; run < candidate->runs + candidate->run_count;
+         run++) {
+        mix(found, run->first_word[0]);
+        for (size_t i = 0; i < CASE_ARGUMENTS; i++) {
+            found->weight[WEIGHT_DATA] += run->arguments[i] != 0;
+            mix(found, run->arguments[i]);
+        }
+    }
+    return *found;
+}
+
+bool survey_is_lighter(const survey *a, const survey *b) {
+    for (size_t i = 0; i < WEIGHT_COUNT; i++)
+        if (a->weight[i] != b->weight[i])
+            return a->weight[i] < b->weight[i];
+    return false;
+}

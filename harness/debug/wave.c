@@ -1,0 +1,186 @@
+#include "harness/debug/wave.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/result/result.h"
+#include "harness/run/run.h"
+#include "harness/support/files.h"
+#include "harness/support/json_fields.h"
+#include "harness/support/numbers.h"
+#include "harness/support/shell_word.h"
+
+enum { MARGIN_CYCLES = 32, MOST_CYCLES_BEFORE = 2000, TIME_PER_CYCLE = 10 };
+
+typedef struct {
+    uint64_t first, marked, last;
+} cycle_window;
+
+// When the blamed instruction was issued, and the last cycle before `limit` with any progress.
+static void read_timeline(const json_t *divergence, uint64_t limit, uint64_t *issue,
+                          uint64_t *last_progress) {
+    static const char *const stages[] = {"issue", "start", "done"};
+    const json_t *timeline = json_object_get(divergence, "timeline");
+    for (size_t i = 0; i < json_array_size(timeline); i++) {
+        const json_t *entry = json_array_get(timeline, i);
+        if (get_number(entry, "slice") != get_number(divergence, "slice"))
+            continue;
+        if (get_number(entry, "index") == get_number(divergence, "index"))
+            *issue = get_number(entry, "issue");
+        for (size_t k = 0; k < COUNT_OF(stages); k++)
+            *last_progress = larger(*last_progress, smaller(get_number(entry, stages[k]), limit));
+    }
+}
+
+// What matters is when the array was corrupted or the design fell silent, not when that was
+// noticed.
+static cycle_window window_around(const json_t *result, uint64_t cycles_before) {
+    const json_t *divergence = json_object_get(result, "divergence");
+    const json_t *corruption = json_object_get(divergence, "corruption");
+    uint64_t marked = get_number(has_field(corruption, "cycle") ? corruption : divergence, "cycle");
+    uint64_t issue = marked, last_progress = 0, after = MARGIN_CYCLES;
+    read_timeline(divergence, marked, &issue, &last_progress);
+    if (strcmp(get_text(divergence, "kind"), "hang") == 0) {
+        after = smaller(marked - last_progress, MOST_CYCLES_BEFORE / 2) + MARGIN_CYCLES;
+        marked = last_progress;
+    }
+    if (!cycles_before)
+        cycles_before =
+            smaller(marked - smaller(issue, marked), MOST_CYCLES_BEFORE) + MARGIN_CYCLES;
+    return (cycle_window){marked - smaller(cycles_before, marked), marked, marked + after};
+}
+
+static void add_signals(byte_buffer *text, const json_t *names, const char *group, uint64_t slice) {
+    static const char placeholder[] = "{slice}";
+    if (json_array_size(names))
+        buffer_print(text, "@200\n-%s\n", group);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i)), *found;
+        if (!name)
+            continue;
+        // GTKWave's flags for a vector in hex, and for a single bit.
+        buffer_print(text, "%s\n", strchr(name, ':') ? "@22" : "@28");
+        for (; (found = strstr(name, placeholder)); name = found + strlen(placeholder))
+            buffer_print(text, "%.*s%" PRIu64, (int)(found - name), name, slice);
+        buffer_print(text, "%s\n", name);
+    }
+}
+
+static bool write_save_file(const char *path, const char *wave_path, const design *built,
+                            const json_t *divergence, cycle_window window, failure *why) {
+    uint64_t marker = window.marked * TIME_PER_CYCLE;
+    // At zoom -z a pixel is about 2^z / 200 time units; this shows some fifty cycles.
+    int zoom = 7;
+    byte_buffer text = {0};
+    buffer_print(&text, "[dumpfile] \"%s\"\n[timestart] %" PRIu64 "\n*-%d.000000 %" PRIu64 "\n",
+                 basename(wave_path),
+                 larger(window.first, window.marked - smaller(window.marked, MARGIN_CYCLES)) *
+                     TIME_PER_CYCLE,
+                 zoom, marker);
+    const json_t *groups = json_object_get(built->binding, "waves");
+    const char *unit = get_text(divergence, "unit");
+    uint64_t slice = get_number(divergence, "slice");
+    add_signals(&text, json_object_get(groups, "*"), "design", slice);
+    add_signals(&text, json_object_get(groups, unit), unit, slice);
+    bool is_written = file_replace(path, text.bytes, text.size, why);
+    buffer_free(&text);
+    return is_written;
+}
+
+static char *save_path_beside(const char *wave_path) {
+    const char *suffix = strrchr(wave_path, '.');
+    bool is_fst = suffix && strcasecmp(suffix, ".fst") == 0;
+    return format_string(
+        "%.*s.gtkw", (int)(is_fst ? (size_t)(suffix - wave_path) : strlen(wave_path)), wave_path);
+}
+
+static json_t *run_with_waves(const trace *recorded, const design *built, const char *path,
+                              const char *trace_path, cycle_window window) {
+    unlink(path);
+    return run_case(recorded->source, built,
+                    &(run_options){.trace_path = trace_path,
+                                   .wave_path = path,
+                                   .wave_first = window.first,
+                                   .wave_last = window.last});
+}
+
+static bool needs_locating(const json_t *result) {
+    const json_t *divergence = json_object_get(result, "divergence");
+    return strcmp(get_text(divergence, "kind"), "storage") == 0 ||
+           has_field(json_object_get(divergence, "culprit"), "stored");
+}
+
+// One run is enough when the divergence is where the trace has it.
+static json_t *capture(const trace *recorded, const design *built, const replay_options *options,
+                       const char *path, cycle_window *window) {
+    *window = window_around(recorded->result, options->wave_cycles);
+    json_t *result =
+        needs_locating(recorded->result)
+            ? run_case(recorded->source, built,
+                       &(run_options){.trace_path = options->trace_path, .locate_corruption = true})
+            : run_with_waves(recorded, built, path, options->trace_path, *window);
+    uint64_t recorded_cycle = window->marked;
+    if (result_is(result, "diverged"))
+        *window = window_around(result, options->wave_cycles);
+    if (needs_locating(recorded->result) || window->marked != recorded_cycle)
+        json_decref(run_with_waves(recorded, built, path, NULL, *window));
+    return result;
+}
+
+static bool publish(const char *partial, const trace *recorded, const design *built,
+                    const char *wave_path, cycle_window window, json_t *result, failure *why) {
+    if (rename(partial, wave_path) != 0)
+        return errno == ENOENT
+                   ? fail(why,
+                          "%s: no waves were written of cycles %" PRIu64 " to %" PRIu64
+                          "; the run ended at cycle %" PRIu64,
+                          wave_path, window.first, window.last, get_number(result, "cycles"))
+                   : fail(why, "%s: %s", wave_path, strerror(errno));
+    char *save_path = save_path_beside(wave_path);
+    const json_t *marked = result_is(result, "diverged") ? result : recorded->result;
+    bool is_written = write_save_file(save_path, wave_path, built,
+                                      json_object_get(marked, "divergence"), window, why);
+    json_t *wave = json_object();
+    set_text(wave, "file", wave_path);
+    set_text(wave, "save_file", save_path);
+    set_number(wave, "first_cycle", window.first);
+    set_number(wave, "marked_cycle", window.marked);
+    set_number(wave, "last_cycle", smaller(window.last, get_number(result, "cycles")));
+    json_object_set_new(result, "wave", wave);
+    free(save_path);
+    return is_written;
+}
+
+json_t *wave_run(const trace *recorded, const design *built, const replay_options *options) {
+    failure why;
+    char *partial = format_string("%s.%d.partial", options->wave_path, (int)getpid());
+    json_t *result = NULL;
+    // Finds out before the run whether the place can be written.
+    if (directory_create_for(partial, &why) && file_replace(partial, "", 0, &why)) {
+        cycle_window window;
+        result = capture(recorded, built, options, partial, &window);
+        if (!result_is(result, "error") &&
+            !publish(partial, recorded, built, options->wave_path, window, result, &why)) {
+            json_decref(result);
+            result = NULL;
+        }
+    }
+    unlink(partial);
+    free(partial);
+    return result ? result : result_from_failure(&why);
+}
+
+void wave_print(const json_t *wave, FILE *out) {
+    char *file = shell_path(get_text(wave, "file")),
+         *save = shell_path(get_text(wave, "save_file"));
+    fprintf(out,
+            "Waves of cycles %" PRIu64 " to %" PRIu64 ", with a marker at %" PRIu64
+            ":\n  gtkwave %s %s\n",
+            get_number(wave, "first_cycle"), get_number(wave, "last_cycle"),
+            get_number(wave, "marked_cycle"), file, save);
+    free(file);
+    free(save);
+}
