@@ -53,7 +53,7 @@ static uint64_t make_mailbox(builder *self, const wait_test *test, uint32_t payl
     uint32_t first_contents[1 + MOST_PAYLOAD_WORDS] = {test->failing};
     gen_values(self->plan->random, THEME_WHOLE, first_contents + 1, payload_words);
     uint64_t flag = gen_constant(self, first_contents, 4 * (1 + (uint64_t)payload_words), 4);
-    uint64_t cycle = self->now.executed * between(self, 8, 32);
+    uint64_t cycle = self->now.executed * between(self, 10, 40);
     cycle += between(self, 50, 400);
     if (chance(self, 30))
         add_host_write(self, flag, test->failing ^ ~test->mask, cycle - 40);

@@ -18,11 +18,10 @@ static const struct {
                 {snippet_dstep, OTPU_DSTEP, 2},    {snippet_stream, OTPU_STREAM, 2}};
 
 void gen_choose_snippet_weights(program_plan *plan) {
-    static const uint8_t factors[] = {0, 1, 1, 1, 1, 1, 1, 3};
+    static const uint8_t thirds[] = {1, 3, 3, 3, 3, 3, 3, 9};
     for (size_t i = 0; i < COUNT_OF(snippets); i++)
         plan->snippet_weights[i] =
-            (uint8_t)(snippets[i].weight * factors[rng_below(plan->random, COUNT_OF(factors))]);
-    plan->snippet_weights[0] = 1;
+            (uint8_t)(snippets[i].weight * thirds[rng_below(plan->random, COUNT_OF(thirds))] / 3);
 }
 
 static snippet *weighted_snippet(builder *self) {
