@@ -53,8 +53,7 @@ static void look_for_fault(checker *self, slice_state *slice) {
         if (status == STEP_DONE)
             status = self->isa->step(self->model, slice->number, NULL);
         if (status == STEP_FAULT)
-            declare_fault(self, slice, ILLEGAL, index, next.pc,
-                          self->isa->fault_rule(self->model, slice->number));
+            declare_model_fault(self, slice, index, next.pc);
         else if (lack)
             declare_fault(self, slice, UNSUPPORTED, index, next.pc, lack);
         if (status != STEP_DONE || lack)

@@ -24,6 +24,13 @@ void declare_fault(checker *self, slice_state *slice, verdict_kind verdict, uint
     snprintf(self->reason, sizeof self->reason, "%s", rule);
 }
 
+void declare_model_fault(checker *self, slice_state *slice, uint64_t index, uint32_t pc) {
+    const isa *set = self->isa;
+    bool is_limit = set->fault_is_limit && set->fault_is_limit(self->model, slice->number);
+    declare_fault(self, slice, is_limit ? UNSUPPORTED : ILLEGAL, index, pc,
+                  set->fault_rule(self->model, slice->number));
+}
+
 static void derail_at(slice_state *slice, rob_entry *entry, flaw found) {
     entry->flaw = found;
     entry->is_unfollowed = true;
@@ -130,8 +137,7 @@ static bool execute_next(checker *self, slice_state *slice) {
         status = step_entry(self, slice, entry);
     }
     if (status == STEP_FAULT)
-        declare_fault(self, slice, ILLEGAL, slice->executed, next->pc,
-                      self->isa->fault_rule(self->model, slice->number));
+        declare_model_fault(self, slice, slice->executed, next->pc);
     else if (lack)
         declare_fault(self, slice, UNSUPPORTED, slice->executed, next->pc, lack);
     if (status != STEP_DONE || lack)

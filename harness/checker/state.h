@@ -118,6 +118,7 @@ void execute_issued(checker *self, slice_state *slice);
 void execute_every_slice(checker *self);
 void declare_fault(checker *self, slice_state *slice, verdict_kind verdict, uint64_t index,
                    uint32_t pc, const char *rule);
+void declare_model_fault(checker *self, slice_state *slice, uint64_t index, uint32_t pc);
 
 // host_writes.c
 typedef enum { WAIT_PENDING, WAIT_SATISFIED, WAIT_ENDED_EARLY } wait_outcome;
