@@ -7,6 +7,9 @@
 #include "sim/npu/encoding.h"
 #include "sim/support/alloc.h"
 
+// A cycle each to take a computation and to compute, and one for each lane.
+enum { UNHELD_CYCLES = 2 + NPU_LANES };
+
 static const char *const commands[] = {"LOAD_W", "LOAD_A",   "COMPUTE", "COMPUTE_ACC",
                                        "SWAP",   "SET_PREC", "ignored", "NOP"};
 static const char *const loads[] = {"LOAD_W", "LOAD_A"};
@@ -33,18 +36,14 @@ typedef struct {
     bin_set *hits;
     bool has_previous, was_previous_held;
     unsigned previous, precision;
-    uint64_t last_result_cycle, last_held_cycle;
+
 } npu_sampler;
 
+// A reset ends a pair.
 static void on_event(void *context, const event *next) {
     npu_sampler *self = context;
     if (next->kind == EVENT_BEGIN)
         *self = (npu_sampler){.hits = self->hits, .precision = NPU_INT8};
-    if (next->kind != EVENT_WRITE || next->space != LOCKSTEP_NPU_RESULT)
-        return;
-    if (next->address > 0 && next->cycle > self->last_result_cycle + 1)
-        self->last_held_cycle = next->cycle;
-    self->last_result_cycle = next->cycle;
 }
 
 static unsigned value_class(int value, unsigned precision) {
@@ -70,8 +69,7 @@ static void on_retire(void *context, const timed_instruction *retired) {
     sample_accumulators(self->hits, BINS_NPU_ACCUMULATOR, &retired->effects, LOCKSTEP_NPU_ACC);
     self->has_previous = true;
     self->previous = command;
-    self->was_previous_held = (command == NPU_COMPUTE || command == NPU_COMPUTE_ACC) &&
-                              self->last_held_cycle > retired->issue_cycle;
+    self->was_previous_held = retired->done_cycle - retired->issue_cycle > UNHELD_CYCLES;
 }
 
 static checker_observer create_sampler(const isa_config *config, bin_set *hits) {

@@ -77,23 +77,19 @@ static void a_dependence_needs_a_shared_word_and_shared_time(void **state) {
     json_decref(beside);
 }
 
-static json_t *compute_then_swap(uint64_t cycles_between_lanes) {
+static json_t *compute_then_swap(uint64_t stalled_cycles) {
     watched_run run = start(&isa_npu);
-    for (uint64_t lane = 0; lane < NPU_LANES; lane++)
-        run.observer.on_event(run.observer.context,
-                              &(event){5 + lane * cycles_between_lanes, .address = lane,
-                                       .kind = EVENT_WRITE, .space = LOCKSTEP_NPU_RESULT});
-    const unsigned commands[] = {NPU_COMPUTE, NPU_SWAP};
-    for (size_t i = 0; i < 2; i++)
-        run.observer.on_retire(
-            run.observer.context,
-            &(timed_instruction){.instruction.words = {npu_encode(commands[i], 0, 0, 0)}});
+    timed_instruction retired = {.issue_cycle = 5, .done_cycle = 5 + 18 + stalled_cycles};
+    retired.instruction.words[0] = npu_encode(NPU_COMPUTE, 0, 0, 0);
+    run.observer.on_retire(run.observer.context, &retired);
+    retired.instruction.words[0] = npu_encode(NPU_SWAP, 0, 0, 0);
+    run.observer.on_retire(run.observer.context, &retired);
     return finish(&run);
 }
 
-static void backpressure_is_a_gap_between_lanes(void **state) {
+static void backpressure_is_a_computation_that_took_longer(void **state) {
     (void)state;
-    json_t *flowing = compute_then_swap(1), *held = compute_then_swap(2);
+    json_t *flowing = compute_then_swap(0), *held = compute_then_swap(1);
     assert_true(is_listed(flowing, "covered", "pair.COMPUTE.SWAP.int8"));
     assert_true(is_listed(flowing, "holes", "pair.COMPUTE.SWAP.int8.held"));
     assert_true(is_listed(held, "covered", "pair.COMPUTE.SWAP.int8.held"));
@@ -104,7 +100,7 @@ static void backpressure_is_a_gap_between_lanes(void **state) {
 
 static void merging_ignores_order_repeats_and_other_releases(void **state) {
     (void)state;
-    json_t *parts[] = {compute_then_swap(1), compute_then_swap(2), write_then_read(0, 10)};
+    json_t *parts[] = {compute_then_swap(0), compute_then_swap(1), write_then_read(0, 10)};
     json_t *forward = json_object(), *backward = json_object();
     for (size_t i = 0; i < 6; i++) {
         coverage_merge(forward, parts[i / 2]);
@@ -140,7 +136,7 @@ static void bins_count_only_if_the_configuration_can_reach_them(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dependence_needs_a_shared_word_and_shared_time),
-        cmocka_unit_test(backpressure_is_a_gap_between_lanes),
+        cmocka_unit_test(backpressure_is_a_computation_that_took_longer),
         cmocka_unit_test(merging_ignores_order_repeats_and_other_releases),
         cmocka_unit_test(bins_count_only_if_the_configuration_can_reach_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,11 +14,11 @@ typedef struct {
 
 static uint32_t random_flags(builder *self) {
     uint32_t format = between(self, OTPU_INT8, OTPU_NVFP4), flags = format << FORMAT_SHIFT;
-    flags |= chance(self, 15) ? OTPU_MM_UNIT : 0;
-    flags |= chance(self, 30) ? OTPU_MM_ACC : 0;
-    flags |= chance(self, 25) ? OTPU_MM_RMAX : 0;
+    flags |= chance(self, 20) ? OTPU_MM_UNIT : 0;
+    flags |= chance(self, 40) ? OTPU_MM_ACC : 0;
+    flags |= chance(self, 40) ? OTPU_MM_RMAX : 0;
     flags |= chance(self, 10) ? OTPU_MM_ASCALE | OTPU_MM_UNIT | OTPU_MM_ACC : 0;
-    flags |= format != OTPU_NVFP4 && chance(self, 20) ? OTPU_MM_RSC : 0;
+    flags |= format != OTPU_NVFP4 && chance(self, 25) ? OTPU_MM_RSC : 0;
     if (format != OTPU_INT8 && self->plan->config.has_pair && chance(self, 30))
         flags |= OTPU_MM_PAIR;
     return flags;

@@ -110,7 +110,7 @@ operand gen_place(builder *self, placement wanted) {
 }
 
 value_theme gen_theme(builder *self) {
-    if (aim_in(self, BINS_VOP) && chance(self, 90))
+    if (chance(self, aim_in(self, BINS_VOP) ? 90 : 8))
         return THEME_SPECIAL;
     if (!chance(self, self->plan->awkward_percent))
         return THEME_ORDINARY;

@@ -49,7 +49,7 @@ static void refresh_operands(builder *self, stream_operands *stream, uint64_t sl
 }
 
 static stream_operands place_operands(builder *self, uint32_t slot_count) {
-    stream_operands stream = {.rows = gen_size(self, STATE_ROWS, 3)};
+    stream_operands stream = {.rows = gen_size(self, STATE_ROWS, chance(self, 80) ? 3 : FEW_ROWS)};
     uint32_t units = gen_size(self, STATE_COLUMNS, chance(self, 70) ? 1 : 3);
     stream.columns = STATE_COLUMN_UNIT * (stream.rows > FEW_ROWS ? 1 : units);
     stream.constant_stride = between(self, 1, 8);
@@ -91,7 +91,7 @@ typedef struct {
 static stream_form choose_form(builder *self) {
     const bin *aim = aim_in(self, BINS_STREAM);
     stream_form form = {.a_slot = between(self, 1, 2)};
-    form.is_zero = aim ? aim->at[0] : chance(self, 25);
+    form.is_zero = aim ? aim->at[0] : chance(self, 35);
     form.program = aim ? aim->at[1] : between(self, 0, COUNT_OF(scalar_programs) - 1);
     form.gate = aim ? aim->at[2] : between(self, GATE_CONSTANT, GATE_ONE);
     form.has_output = aim ? aim->at[3] : chance(self, 70);
