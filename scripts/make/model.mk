@@ -1,0 +1,3 @@
+.PHONY: fp-exhaustive
+fp-exhaustive: $(BUILD)/sim/otpu/tools/fp_exhaustive
+	$<
