@@ -69,7 +69,3 @@ static int64_t accumulate(const grouped_row *weights, const grouped_row *activat
 }
 
 const kernel_set plain_kernels = {map, update, dot, max, max_abs, quantize, unpack, accumulate};
-
-const kernel_set *fastest_kernels(void) {
-    return &plain_kernels;
-}
