@@ -180,9 +180,10 @@ unsigned lockstep_mode(void *handle) {
 static unsigned audit_request(cosim *self, cosim_probe *probe) {
     cosim_slice *slice = &self->slices[probe->slice];
     const slice_progress *progress = checker_progress(self->checker, probe->slice);
+    bool is_dense = self->audit_each_from && progress->retired >= self->audit_each_from;
+    uint64_t every = is_dense ? 1 : self->audit_every;
     if (progress->has_finding ? !slice->is_post_mortem_asked
-                              : self->audit_every && progress->retired - slice->retired_at_audit >=
-                                                         self->audit_every) {
+                              : every && progress->retired - slice->retired_at_audit >= every) {
         slice->is_post_mortem_asked = progress->has_finding;
         slice->retired_at_audit = progress->retired;
         slice->audit_round++;

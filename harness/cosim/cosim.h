@@ -41,6 +41,7 @@ typedef struct cosim {
     checker *checker;        // Likewise.
     checker_options options;
     uint64_t audit_every;
+    uint64_t audit_each_from; // As in run_options.
     bool is_strict, runs_to_end;
     event_log_writer *log;
     cosim_hooks hooks;

@@ -41,8 +41,10 @@ static void print_writer(const json_t *writer, FILE *out) {
     report_print_location(json_object_get(writer, "location"), out);
     if (get_number(writer, "elements") > 1)
         fprintf(out, " and %" PRIu64 " more", get_number(writer, "elements") - 1);
+    bool overlapped = json_integer_value(json_object_get(writer, "slack")) < 0;
     if (has_field(writer, "index"))
-        fprintf(out, ": by instruction %" PRIu64 "\n      %s\n", get_number(writer, "index"),
+        fprintf(out, ": by instruction %" PRIu64 "%s\n      %s\n", get_number(writer, "index"),
+                overlapped ? ", which was not done when this one began" : "",
                 get_text(writer, "text"));
     else if (strcmp(get_text(writer, "source"), "host") == 0)
         fputs(": by the host\n", out);

@@ -8,8 +8,7 @@
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 
-// A bug that needs a stall may show in a short program only under other stalls.
-enum { SHORT_ENOUGH = 5, OTHER_TIMING_SEEDS = 3, MOST_INSTRUCTIONS_TO_EDIT = 400 };
+enum { SHORT_ENOUGH = 5, GLANCED_SEEDS = 32, SEARCHED_SEEDS = 3, MOST_INSTRUCTIONS_TO_EDIT = 400 };
 
 static void shorten(shrinker *self) {
     for (uint64_t before = UINT64_MAX; shrinker_instructions(self) < before;) {
@@ -45,15 +44,24 @@ static bool is_short(const shrinker *self) {
     return shrinker_instructions(self) < SHORT_ENOUGH + self->best->slice_count;
 }
 
+// A bug that needs a stall may show in a short program only under other stalls.
+static void try_other_timing(shrinker *self) {
+    uint64_t first_seed = best_timing_seed(self);
+    for (uint64_t other = 1; other <= GLANCED_SEEDS && !is_short(self); other++) {
+        use_timing_seed(self, (first_seed + other) & INT64_MAX);
+        shrink_by_keeping_one_instruction(self);
+        shrink_by_keeping_the_end(self);
+        if (other <= SEARCHED_SEEDS)
+            shorten(self);
+    }
+}
+
 static void shrink_best(shrinker *self) {
     simplify(self);
-    uint64_t first_seed = best_timing_seed(self), improvements = self->improvements;
-    for (uint64_t other = 1; other <= OTHER_TIMING_SEEDS; other++) {
-        if (is_short(self) || self->options->keeps_timing_seed)
-            break;
-        use_timing_seed(self, (first_seed + other) & INT64_MAX);
-        shorten(self);
-    }
+    uint64_t improvements = self->improvements;
+    // A design's own testbench takes no timing seed.
+    if (!self->options->keeps_timing_seed && !self->built.reads_case_directory)
+        try_other_timing(self);
     use_timing_seed(self, best_timing_seed(self));
     if (self->improvements > improvements)
         simplify(self);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/debug/bisect.h"
 #include "harness/result/result.h"
 #include "harness/run/run.h"
 #include "harness/support/files.h"
@@ -107,25 +108,20 @@ static json_t *run_with_waves(const trace *recorded, const design *built, const 
                                    .wave_last = window.last});
 }
 
-static bool needs_locating(const json_t *result) {
-    const json_t *divergence = json_object_get(result, "divergence");
-    return strcmp(get_text(divergence, "kind"), "storage") == 0 ||
-           has_field(json_object_get(divergence, "culprit"), "stored");
-}
-
 // One run is enough when the divergence is where the trace has it.
 static json_t *capture(const trace *recorded, const design *built, const replay_options *options,
                        const char *path, cycle_window *window) {
+    bool needs_locating = involves_corruption(json_object_get(recorded->result, "divergence"));
     *window = window_around(recorded->result, options->wave_cycles);
     json_t *result =
-        needs_locating(recorded->result)
+        needs_locating
             ? run_case(recorded->source, built,
                        &(run_options){.trace_path = options->trace_path, .locate_corruption = true})
             : run_with_waves(recorded, built, path, options->trace_path, *window);
     uint64_t recorded_cycle = window->marked;
     if (result_is(result, "diverged"))
         *window = window_around(result, options->wave_cycles);
-    if (needs_locating(recorded->result) || window->marked != recorded_cycle)
+    if (needs_locating || window->marked != recorded_cycle)
         json_decref(run_with_waves(recorded, built, path, NULL, *window));
     return result;
 }

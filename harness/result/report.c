@@ -77,7 +77,8 @@ static void print_blamed(const json_t *divergence, FILE *out) {
     for (size_t depth = 0; depth < json_array_size(iterations); depth++)
         fprintf(out, "%s%" JSON_INTEGER_FORMAT, depth ? "." : ", loop iteration ",
                 json_integer_value(json_array_get(iterations, depth)));
-    fprintf(out, ", cycle %" PRIu64, get_number(divergence, "cycle"));
+    if (has_field(divergence, "cycle"))
+        fprintf(out, ", cycle %" PRIu64, get_number(divergence, "cycle"));
     if (has_field(divergence, "unit"))
         fprintf(out, ", unit %s", get_text(divergence, "unit"));
     fputc('\n', out);

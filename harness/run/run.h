@@ -20,6 +20,7 @@ typedef struct {
     bool run_to_end;           // Keep the clock going after a divergence, for the final state.
     checker_observer observer; // Called in the run's process.
     bool locate_corruption;    // Narrow a `storage` divergence down to its cycle, with snapshots.
+    uint64_t audit_each_from;  // Audit after every retirement from this one on; 0: never.
 } run_options;
 
 // Always returns a result (harness/result/result.h). A run that could not be made, or that was

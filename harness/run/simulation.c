@@ -115,6 +115,7 @@ static void prepare_cosim(const simulation_job *job) {
         &(checker_options){.hang_cycles = number_or(settings->hang_cycles, DEFAULT_HANG_CYCLES),
                            .observer = job->options->observer});
     self->audit_every = number_or(settings->audit_every, DEFAULT_AUDIT_EVERY);
+    self->audit_each_from = job->options->audit_each_from;
     self->is_strict = job->built->strict;
     self->runs_to_end = job->options->run_to_end;
     failure why;

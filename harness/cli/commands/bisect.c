@@ -1,13 +1,12 @@
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "harness/case/case_files.h"
 #include "harness/cli/trace_input.h"
+#include "harness/debug/bisect.h"
 #include "harness/debug/black_box.h"
 #include "harness/result/result.h"
 #include "harness/run/preflight.h"
-#include "harness/run/run.h"
 #include "harness/support/json_fields.h"
 
 enum { KEY_BLACK_BOX = 256, KEY_TIME, KEY_TRACE, DEFAULT_BUDGET_SECONDS = 120 };
@@ -51,26 +50,15 @@ static void print_method(const json_t *result, FILE *out) {
     if (strcmp(method, "black-box") == 0)
         black_box_print(result, out);
     else if (strcmp(method, "snapshots") == 0)
-        fputs("\nSnapshots of this one run were searched for the corruption; its timing was not "
-              "disturbed.\n",
+        fputs("\nThe corruption was found in snapshots of the run, with its timing undisturbed.\n",
               out);
     else if (strcmp(method, "ports") == 0)
-        fputs("\nThis design has no final memories, so it was checked through its ports. A wrong "
-              "value\nis blamed on the instruction that first puts it out.\n",
+        fputs("\nOnly the ports were seen, so a wrong value is blamed on the instruction that "
+              "first puts it out.\n",
               out);
     else if (result_is(result, "diverged"))
-        fputs("\nThe live check names the instruction, so there was nothing to search.\n", out);
-}
-
-static json_t *run_live(const bisect_arguments *own, const test_case *source, const design *built) {
-    json_t *result = run_case(
-        source, built, &(run_options){.trace_path = own->trace_path, .locate_corruption = true});
-    const char *method = own->is_black_box ? "ports"
-                         : has_field(json_object_get(result, "divergence"), "corruption")
-                             ? "snapshots"
-                             : "live";
-    json_object_set_new(result, "bisect", json_pack("{s:s, s:i}", "method", method, "runs", 1));
-    return result;
+        fputs("\nThe live check names the instruction, and no corrupt array lies behind it.\n",
+              out);
 }
 
 static json_t *bisect(const bisect_arguments *own, cli_arguments *given, const trace *input) {
@@ -87,7 +75,7 @@ static json_t *bisect(const bisect_arguments *own, cli_arguments *given, const t
     if (!built)
         return result_from_failure(&why);
     result = uses_prefixes ? black_box_bisect(source, built, &own->black_box)
-                           : run_live(own, source, built);
+                           : bisect_live(source, built, own->trace_path);
     design_destroy(built);
     return result;
 }

@@ -3,6 +3,7 @@
 
 #include "harness/case/case_files.h"
 #include "harness/cli/cli.h"
+#include "harness/debug/bisect.h"
 #include "harness/debug/explain.h"
 #include "harness/result/report.h"
 #include "harness/support/json_fields.h"
@@ -59,8 +60,7 @@ static void print_next_steps(const json_t *result) {
         suggest("check the recorded events again", "replay", path, " --offline", NULL);
         puts("  # the trace names no design: add yours to these, with --dut and --rtl");
     }
-    if (strcmp(get_text(divergence, "kind"), "storage") == 0 ||
-        has_field(json_object_get(divergence, "culprit"), "stored"))
+    if (involves_corruption(divergence))
         suggest("the cycle at which the array went wrong", "bisect", path, "", NULL);
     suggest("a program of a few instructions that fails alike", "shrink", path, " -o ",
             "-small.trace");

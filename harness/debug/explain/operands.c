@@ -158,7 +158,8 @@ static int by_writer(const void *first, const void *second) {
     return by_location(a, b);
 }
 
-static json_t *describe_group(const test_case *source, const operand *first, size_t count) {
+static json_t *describe_group(const operand_list *list, const operand *first, size_t count) {
+    const test_case *source = list->recorded->source;
     json_t *group = json_pack(
         "{s:s, s:o, s:s, s:n}", "space", source->isa->spaces[first->space].name, "location",
         source->isa->locate(&source->config, first->space, first->address), "source",
@@ -167,13 +168,13 @@ static json_t *describe_group(const test_case *source, const operand *first, siz
                                        : "instruction",
         "index");
     set_number(group, "elements", count);
+    json_object_set_new(group, "slack", operands_slack(list, first));
     if (first->writer < WRITER_HOST)
         set_number(group, "index", first->writer);
     return group;
 }
 
 json_t *operands_describe(const operand_list *operands) {
-    const test_case *source = operands->recorded->source;
     operand *sorted = allocate_zeroed(operands->count, sizeof *sorted);
     memcpy(sorted, operands->items, operands->count * sizeof *sorted);
     qsort(sorted, operands->count, sizeof *sorted, by_writer);
@@ -183,7 +184,8 @@ json_t *operands_describe(const operand_list *operands) {
         for (next = first;
              next < end && next->writer == first->writer && next->space == first->space;)
             next++;
-        json_array_append_new(self.writers, describe_group(source, first, (size_t)(next - first)));
+        json_array_append_new(self.writers,
+                              describe_group(operands, first, (size_t)(next - first)));
     }
     free(sorted);
     replay_history(operands, operands->index,

@@ -27,8 +27,13 @@ typedef struct {
 // False if no instruction is blamed or the model does not get there. The caller frees `items`.
 bool operands_find(const trace *recorded, operand_list *found);
 
+// The cycles from when the item's writer was done to when the reader could read it: negative if
+// they overlapped, null if the trace's window does not hold both.
+json_t *operands_slack(const operand_list *operands, const operand *item);
+
 // One object for each writer and space, the latest writer first: "space", "location" of the first
-// element, "elements", "source" ("instruction", "host" or "initial") and the instruction's fields.
+// element, "elements", "slack", "source" ("instruction", "host" or "initial") and the instruction's
+// fields.
 json_t *operands_describe(const operand_list *operands);
 
 // The one of those `writers` that, had its write come too late, explains the RTL's wrong values,

@@ -2,8 +2,8 @@
 // writer's share still holds what it held before.
 #include <string.h>
 
+#include "harness/checker/history.h"
 #include "harness/debug/explain/operands.h"
-#include "harness/events/event_log.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     const operand_list *operands;
     const wrong_elements *wrong;
     const isa *isa;
-    test_case *alone;
+    test_case *alone; // The trace's case, with the one instruction as a further run.
     machine *model;
     effects record;
 } sandbox;
@@ -31,7 +31,7 @@ static void execute(sandbox *self, staleness stale) {
     const operand_list *list = self->operands;
     // Every slice gets the same, so that a collective finds its counterparts.
     for (unsigned slice = 0; slice < self->alone->slice_count; slice++) {
-        self->isa->start_run(self->model, slice, 0);
+        self->isa->start_run(self->model, slice, self->alone->run_count - 1);
         size_t rank = 0;
         for (const operand *item = list->items; item < list->items + list->count; item++) {
             bool is_stale = item->writer == stale.writer && rank >= stale.first && rank < stale.end;
@@ -81,39 +81,10 @@ static size_t best_split(sandbox *self, uint64_t writer) {
     return best;
 }
 
-typedef struct {
-    unsigned slice;
-    uint64_t writer, reader;
-    bool reads_at_issue, saw_writer; // Registers are read then, memories at the start.
-    uint64_t writer_done, reader_start;
-} overlap;
-
-static bool note_event(void *context, const event *next) {
-    overlap *found = context;
-    bool begins = next->kind == EVENT_ISSUE || next->kind == EVENT_START;
-    if (next->slice != found->slice)
-        return true;
-    found->saw_writer |= begins && next->index == found->writer;
-    if (next->kind == EVENT_DONE && next->index == found->writer)
-        found->writer_done = next->cycle;
-    if (begins && next->index == found->reader &&
-        (next->kind == EVENT_ISSUE || !found->reads_at_issue))
-        found->reader_start = next->cycle;
-    return true;
-}
-
 // A writer that was long done cannot have been overtaken, whatever the values suggest.
-static bool may_have_raced(const operand_list *list, const json_t *writer) {
-    const test_case *source = list->recorded->source;
-    overlap found = {.slice = list->slice,
-                     .writer = get_number(writer, "index"),
-                     .reader = list->index,
-                     .writer_done = INT64_MAX};
-    found.reads_at_issue = strcmp(get_text(writer, "space"), "reg") == 0;
-    failure ignored;
-    event_log_parse("", &list->recorded->window, source->isa, source->slice_count, note_event,
-                    &found, &ignored);
-    return found.saw_writer && found.writer_done + SETTLE_CYCLES >= found.reader_start;
+static bool may_have_raced(const json_t *writer) {
+    const json_t *slack = json_object_get(writer, "slack");
+    return json_is_integer(slack) && json_integer_value(slack) <= SETTLE_CYCLES;
 }
 
 static json_t *search_writers(sandbox *self, const json_t *writers) {
@@ -126,7 +97,7 @@ static json_t *search_writers(sandbox *self, const json_t *writers) {
     for (size_t i = 0; i < json_array_size(writers); i++) {
         const json_t *writer = json_array_get(writers, i);
         bool is_host = strcmp(get_text(writer, "source"), "host") == 0;
-        if (!is_host && !(has_field(writer, "index") && may_have_raced(self->operands, writer)))
+        if (!is_host && !may_have_raced(writer))
             continue;
         size_t explained = best_split(self, is_host ? WRITER_HOST : get_number(writer, "index"));
         if (2 * explained <= written)
@@ -144,13 +115,15 @@ json_t *operands_find_stale(const operand_list *operands, const json_t *writers,
     const test_case *source = operands->recorded->source;
     if (!wrong->count)
         return NULL;
-    sandbox self = {.operands = operands,
-                    .wrong = wrong,
-                    .isa = source->isa,
-                    .alone = case_create(source->isa, &source->config, source->name)};
+    sandbox self = {
+        .operands = operands, .wrong = wrong, .isa = source->isa, .alone = case_copy(source)};
+    case_add_run(self.alone);
     for (unsigned slice = 0; slice < source->slice_count; slice++)
         case_append_words(self.alone, slice, operands->reader.words, self.isa->instruction_words);
     self.model = self.isa->create(self.alone);
+    // A stale address reads elsewhere, so the rest of the state matters too.
+    history_run(self.alone, operands->recorded->inputs, self.model, operands->slice,
+                operands->index, NULL);
     json_t *stale = search_writers(&self, writers);
     self.isa->destroy(self.model);
     case_destroy(self.alone);

@@ -96,21 +96,26 @@ static json_t *draw_axis(const chart *self) {
                         width - width / 2 - 1, self->last);
 }
 
-json_t *unit_chart(const isa *set, const json_t *divergence) {
-    const json_t *timeline = json_object_get(divergence, "timeline");
-    chart self = frame(divergence);
-    json_t *lines = json_array();
-    for (unsigned unit = 0; unit <= set->unit_count; unit++) {
-        const char *name = unit < set->unit_count ? set->unit_names[unit] : "";
-        const char *label = *name ? name : "no unit";
-        for (size_t i = 0; i < json_array_size(timeline); i++) {
-            const json_t *entry = json_array_get(timeline, i);
-            if (strcmp(get_text(entry, "unit"), name) != 0 || !is_drawn(&self, entry))
-                continue;
-            json_array_append_new(lines, draw_entry(&self, entry, label));
+static void draw_group(const chart *self, const char *unit, bool is_waiting, const char *label,
+                       json_t *lines) {
+    const json_t *timeline = json_object_get(self->divergence, "timeline");
+    for (size_t i = 0; i < json_array_size(timeline); i++) {
+        const json_t *entry = json_array_get(timeline, i);
+        if (strcmp(get_text(entry, "unit"), unit) == 0 && is_drawn(self, entry) &&
+            is_waiting == (!has_field(entry, "start") && !has_field(entry, "done"))) {
+            json_array_append_new(lines, draw_entry(self, entry, label));
             label = "";
         }
     }
+}
+
+json_t *unit_chart(const isa *set, const json_t *divergence) {
+    chart self = frame(divergence);
+    json_t *lines = json_array();
+    for (unsigned unit = 0; unit < set->unit_count; unit++)
+        draw_group(&self, set->unit_names[unit], false, set->unit_names[unit], lines);
+    draw_group(&self, "", false, "no unit", lines);
+    draw_group(&self, "", true, "unstarted", lines);
     if (json_array_size(lines))
         json_array_insert_new(lines, 0, draw_axis(&self));
     return lines;

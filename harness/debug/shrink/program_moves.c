@@ -100,6 +100,16 @@ void shrink_by_dropping_instructions(shrinker *self) {
     while (next_program(self->best, &program));
 }
 
+void shrink_by_keeping_the_end(shrinker *self) {
+    enum { MOST_KEPT = 4 };
+    unsigned slice = (unsigned)get_number(json_object_get(self->result, "divergence"), "slice");
+    code_place start = {self->best->run_count - 1, slice, 0};
+    size_t length = case_program_length(self->best, start.run, slice);
+    for (size_t kept = 1; kept <= MOST_KEPT && kept < length; kept *= 2)
+        if (shrinker_try(self, without_instructions(self->best, start, length - kept)))
+            return;
+}
+
 void shrink_by_dropping_runs(shrinker *self) {
     for (size_t run = self->best->run_count; run-- && self->best->run_count > 1;) {
         test_case *copy = case_copy(self->best);

@@ -36,6 +36,8 @@ uint64_t shrinker_instructions(const shrinker *self);
 bool shrinker_find(const shrinker *self, const json_t *described, stream_place *found);
 
 void shrink_by_isolating(shrinker *self);
+void shrink_by_keeping_one_instruction(shrinker *self);
+void shrink_by_keeping_the_end(shrinker *self);
 void shrink_by_cutting_the_end(shrinker *self);
 void shrink_by_dropping_runs(shrinker *self);
 void shrink_by_dropping_instructions(shrinker *self);

@@ -45,6 +45,11 @@ static bool try_with_neighbours(shrinker *self, uint64_t blamed) {
     return false;
 }
 
+void shrink_by_keeping_one_instruction(shrinker *self) {
+    uint64_t blamed = blamed_position(self);
+    try_excerpt(self, blamed, blamed + 1, blamed);
+}
+
 void shrink_by_isolating(shrinker *self) {
     uint64_t blamed = blamed_position(self);
     if (!try_excerpt(self, blamed, blamed + 1, blamed) && !try_with_culprit(self, blamed) &&

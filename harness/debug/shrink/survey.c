@@ -77,7 +77,7 @@ survey survey_case(const test_case *candidate, uint64_t step_limit, unsigned uns
     model_outcome outcome = stream_scan(candidate, step_limit + 1, survey_step, &self);
     element_map_clear(&self.known);
     survey *found = &self.found;
-    found->is_legal = outcome.ending == MODEL_HALTED;
+    found->is_legal = outcome.ending == MODEL_HALTED && outcome.executed;
     found->weight[WEIGHT_INSTRUCTIONS] =
         larger(outcome.executed, case_instruction_count(candidate));
     found->weight[WEIGHT_WRITTEN_OUT] = case_instruction_count(candidate) + candidate->run_count;

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    bool is_legal;          // It halts within the step limit, and the hardware can run it.
+    bool is_legal;          // The hardware can run it, and it does something and halts in time.
     uint64_t host_races;    // Accesses to a word that the host has yet to write.
     uint64_t assumed_state; // Elements of the unseen spaces that it reads before writing them.
     uint64_t weight[WEIGHT_COUNT];
