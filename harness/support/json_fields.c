@@ -1,6 +1,7 @@
 #include "harness/support/json_fields.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/support/alloc.h"
 
@@ -37,4 +38,22 @@ void set_text(json_t *object, const char *key, const char *text) {
 
 void set_number(json_t *object, const char *key, uint64_t number) {
     json_object_set_new(object, key, json_integer((json_int_t)number));
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+json_t *sorted_keys(const json_t *object) {
+    const char **keys = allocate_zeroed(json_object_size(object), sizeof *keys), *key;
+    size_t count = 0;
+    json_t *value, *sorted = json_array();
+    json_object_foreach((json_t *)object, key, value) {
+        keys[count++] = key;
+    }
+    qsort(keys, count, sizeof *keys, by_text);
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(sorted, json_string(keys[i]));
+    free(keys);
+    return sorted;
 }

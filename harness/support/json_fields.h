@@ -15,4 +15,6 @@ json_t *text_to_json(const char *text);
 void set_text(json_t *object, const char *key, const char *text);
 void set_number(json_t *object, const char *key, uint64_t number);
 
+json_t *sorted_keys(const json_t *object); // A new array.
+
 #endif

@@ -1,0 +1,198 @@
+#include <sched.h>
+#include <stdlib.h>
+
+#include "harness/cli/cli.h"
+#include "harness/cli/night_output.h"
+#include "harness/nightly/night.h"
+#include "harness/nightly/settings.h"
+#include "harness/nightly/slurm.h"
+#include "harness/support/json_fields.h"
+#include "harness/support/paths.h"
+
+enum { MOST_JOBS = 1024, DEFAULT_SLURM_SHARDS = 4 };
+
+enum {
+    KEY_PLAN = 256,
+    KEY_SEEDS,
+    KEY_TIME,
+    KEY_LENGTH,
+    KEY_CASES,
+    KEY_BASELINE,
+    KEY_WAIVERS,
+    KEY_TIMEOUT,
+    KEY_MEMORY,
+    KEY_LINE_COVERAGE,
+    KEY_NO_SHRINK,
+    KEY_SHARD,
+    KEY_SLURM,
+    KEY_SHARDS,
+    KEY_SBATCH,
+    KEY_WAIT
+};
+
+typedef struct {
+    const char *plan_path, *output;
+    json_t *flags; // Under the keys of a plan.
+    unsigned jobs;
+    shard part;
+    slurm_options slurm; // With no `sbatch`, the night runs here.
+} nightly_arguments;
+
+static const struct argp_option options[] = {
+    {"output", 'o', "DIR", 0, "Where the night is kept; the same command resumes it", 0},
+    {"plan", KEY_PLAN, "FILE", 0, "Read a JSON plan, which other options override", 0},
+    {"seeds", KEY_SEEDS, "A..B", 0, "Seeds, with both ends (1..100; with --time, 1..)", 0},
+    {"time", KEY_TIME, "DURATION", 0, "Start no case after this long, such as 90s or 8h", 0},
+    {"length", KEY_LENGTH, "N", 0, "Instructions in each generated program (200)", 0},
+    {"cases", KEY_CASES, "DIR", 0, "Run the cases and traces below DIR; may be repeated", 0},
+    {"baseline", KEY_BASELINE, "DIR", 0, "An earlier night: mark buckets new, known or fixed", 0},
+    {"waivers", KEY_WAIVERS, "FILE", 0, "Buckets that do not fail the night, with reasons", 0},
+    {"timeout", KEY_TIMEOUT, "DURATION", 0, "Time limit of one case (10m)", 0},
+    {"memory", KEY_MEMORY, "SIZE", 0, "Memory limit of one case (16G)", 0},
+    {"line-coverage", KEY_LINE_COVERAGE, NULL, 0, "Also merge Verilator's line coverage", 0},
+    {"no-shrink", KEY_NO_SHRINK, NULL, 0, "Do not shrink the first case of each bucket", 0},
+    {"jobs", 'j', "N", 0, "Cases to run at once (one for each core)", 0},
+    {NULL, 0, NULL, 0, "On several machines:", 2},
+    {"shard", KEY_SHARD, "I/N", 0, "Run part I of N, for `lockstep report` to merge", 0},
+    {"slurm", KEY_SLURM, NULL, 0, "Submit the shards as a job array, and their merge", 0},
+    {"shards", KEY_SHARDS, "N", 0, "How many shards to submit (4)", 0},
+    {"sbatch", KEY_SBATCH, "OPTION", 0, "Pass an option to sbatch; may be repeated", 0},
+    {"wait", KEY_WAIT, NULL, 0, "Wait for the merge, and give its verdict", 0},
+    {0}};
+
+static unsigned count_up_to(const char *option, const char *text, unsigned most) {
+    uint64_t count = cli_number(option, text);
+    if (count < 1 || count > most)
+        cli_usage_error("%s must be from 1 to %u", option, most);
+    return (unsigned)count;
+}
+
+static void append_flag(json_t *flags, const char *key, const char *text) {
+    if (!has_field(flags, key))
+        json_object_set_new(flags, key, json_array());
+    json_array_append_new(json_object_get(flags, key), text_to_json(text));
+}
+
+static error_t parse_plan_option(int key, const char *text, json_t *flags) {
+    if (key == KEY_LENGTH) {
+        set_number(flags, "length", cli_number("--length", text));
+    } else if (key == KEY_CASES) {
+        append_flag(flags, "cases", text);
+    } else if (key == KEY_LINE_COVERAGE) {
+        json_object_set_new(flags, "line_coverage", json_true());
+    } else if (key == KEY_NO_SHRINK) {
+        json_object_set_new(flags, "shrink", json_false());
+    } else if (key >= KEY_SEEDS && key <= KEY_MEMORY) {
+        const struct argp_option *option = options;
+        while (option->key != key)
+            option++;
+        set_text(flags, option->name, text);
+    } else {
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state) {
+    nightly_arguments *own = state->input;
+    switch (key) {
+    case 'o':
+        own->output = text;
+        break;
+    case 'j':
+        own->jobs = count_up_to("-j", text, MOST_JOBS);
+        break;
+    case KEY_PLAN:
+        own->plan_path = text;
+        break;
+    case KEY_SHARD:
+        if (!parse_shard(text, &own->part))
+            cli_usage_error("--shard: '%s' is not I/N with I up to N, such as 1/4", text);
+        break;
+    case KEY_SLURM:
+        free(own->slurm.sbatch);
+        if (!(own->slurm.sbatch = path_find_program("sbatch")))
+            cli_usage_error("--slurm: sbatch is not on PATH; Debian's package is slurm-client");
+        break;
+    case KEY_SHARDS:
+        own->slurm.shard_count = count_up_to("--shards", text, MOST_SHARDS);
+        break;
+    case KEY_SBATCH:
+        strings_add(&own->slurm.sbatch_options, text);
+        break;
+    case KEY_WAIT:
+        own->slurm.wait = true;
+        break;
+    default:
+        return parse_plan_option(key, text, own->flags);
+    }
+    return 0;
+}
+
+static void check_usage(const nightly_arguments *own) {
+    if (!own->output || !*own->output)
+        cli_usage_error("`lockstep nightly` needs -o DIR, where it keeps the night");
+    if (own->slurm.sbatch && own->part.count)
+        cli_usage_error("--slurm submits every shard; give --shards N in place of --shard");
+    if (!own->slurm.sbatch &&
+        (own->slurm.shard_count || own->slurm.sbatch_options.count || own->slurm.wait))
+        cli_usage_error("--shards, --sbatch and --wait go with --slurm");
+}
+
+static unsigned available_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+}
+
+// Slurm's jobs make the plan again, but a mistake in it should show before they are queued.
+static json_t *start(json_t *settings, nightly_arguments *own, const char *directory,
+                     failure *why) {
+    plan *work = plan_create(settings, directory, why);
+    if (!work)
+        return NULL;
+    own->slurm.directory = directory;
+    own->slurm.jobs = own->jobs;
+    if (!own->slurm.shard_count)
+        own->slurm.shard_count = DEFAULT_SLURM_SHARDS;
+    night_options here = {directory, own->jobs ? own->jobs : available_cores(),
+                          own->part.count ? own->part : (shard){1, 1}};
+    json_t *summary =
+        own->slurm.sbatch ? slurm_submit(settings, &own->slurm, why) : night_run(work, here, why);
+    plan_destroy(work);
+    return summary;
+}
+
+extern const command nightly_command;
+
+static int run(int argc, char **argv) {
+    nightly_arguments own = {.flags = json_object()};
+    cli_arguments given = cli_parse(&nightly_command, argc, argv, &own);
+    check_usage(&own);
+    for (size_t i = 0; i < given.overrides.count; i++)
+        append_flag(own.flags, "set", given.overrides.items[i]);
+    failure why;
+    char *directory = path_absolute(own.output);
+    json_t *settings = own.plan_path ? settings_read(own.plan_path, &why) : json_object();
+    json_t *summary = settings && settings_override(settings, own.flags, &given.design, &why)
+                          ? start(settings, &own, directory, &why)
+                          : NULL;
+    free(directory);
+    json_decref(settings);
+    json_decref(own.flags);
+    free(own.slurm.sbatch);
+    strings_free(&own.slurm.sbatch_options);
+    return summary ? cli_finish_night(summary, own.output) : cli_fail(&why);
+}
+
+const command nightly_command = {
+    .name = "nightly",
+    .summary = "Run many cases unattended, and report on one page",
+    .details = "With no --dut it runs both bundled designs. DIR gets report.html, report.json and "
+               "junit.xml. It exits with 0 if nothing unwaived diverged, with 1 if something did, "
+               "and with 2 or 125 if something could not be checked.\n\nExample:\n"
+               "  lockstep nightly --dut demo-npu --seeds 1..1000 -o tonight\n"
+               "  lockstep nightly --plan plan.json --time 8h --baseline last-night -o tonight",
+    .groups = WITH_SET | WITH_DESIGN,
+    .options = options,
+    .parse_option = parse_option,
+    .run = run};

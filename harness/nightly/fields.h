@@ -1,0 +1,27 @@
+// Checks the keys and types of a JSON object that a user wrote, so that a typo is never ignored.
+#ifndef HARNESS_NIGHTLY_FIELDS_H
+#define HARNESS_NIGHTLY_FIELDS_H
+
+#include <jansson.h>
+
+#include "harness/support/failure.h"
+
+enum { USER_FILE_LIMIT = 16 << 20 }; // Bytes of a plan or a waiver file.
+
+typedef struct {
+    bool (*accepts)(const json_t *value);
+    const char *description; // Completes "must be ...".
+} field_type;
+
+typedef struct {
+    const char *key;
+    const field_type *type;
+} field;
+
+extern const field_type text_field, flag_field, number_field, positive_field, texts_field,
+    objects_field;
+
+// `fields` ends with a zeroed one. Any object may also have a "comment". `place` starts a message.
+bool fields_check(json_t *object, const field *fields, const char *place, failure *why);
+
+#endif

@@ -1,0 +1,15 @@
+// Verilator's line coverage, as {"FILE": {"POINT": was it hit}}. A point is a block of lines.
+#ifndef HARNESS_NIGHTLY_LINE_COVERAGE_H
+#define HARNESS_NIGHTLY_LINE_COVERAGE_H
+
+#include <jansson.h>
+
+// What the coverage file at `path` adds to `known`; nothing if the run left no file.
+json_t *line_coverage_read(const char *path, const json_t *known);
+void line_coverage_merge(json_t *total, const json_t *part);
+
+// {"lines", "hit", "files": [{"file", "lines", "hit", "holes": [line, ...]}]}, or null if there
+// are no points. A line is hit when every point on it is, in some instance of its module.
+json_t *line_coverage_summary(const json_t *total);
+
+#endif

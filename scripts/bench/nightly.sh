@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# The nightly targets, each within one run. It needs two idle cores, since it measures wall time.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+lockstep=${LOCKSTEP:-build/lockstep}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# The fastest of three runs of the whole command, in seconds.
+time_night() {
+    local start
+    for _ in 1 2 3; do
+        rm -rf "$scratch/night"
+        start=$EPOCHREALTIME
+        "$lockstep" nightly "$@" -o "$scratch/night" >"$scratch/log" 2>&1 ||
+            { cat "$scratch/log" >&2 && exit 1; }
+        echo "$start $EPOCHREALTIME"
+    done | awk '{t = $2 - $1} NR == 1 || t < best {best = t} END {print best}'
+}
+
+# report NAME VALUE UNIT CONDITION, where CONDITION is such as ">= 1.8".
+report() {
+    awk -v name="$1" -v unit="$3" -v target="$4" "BEGIN {value = $2
+        printf \"%-52s %7.2f %-3s target %-7s %s\\n\", name, value, unit, target,
+            (value $4) ? \"met\" : \"MISSED\"}"
+}
+
+built_files() {
+    find "${LOCKSTEP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/lockstep}" -type f \
+        \( -name '*.so' -o -name '*.o' \) -newer "$scratch/warm" | wc -l
+}
+
+"$lockstep" nightly --seeds 1 -o "$scratch/first" >/dev/null 2>&1
+touch "$scratch/warm"
+
+for workload in "demo-otpu ${OTPU_SEEDS:-40}" "demo-npu ${NPU_SEEDS:-1000}"; do
+    read -r dut seeds <<<"$workload"
+    one=$(time_night --dut "$dut" --seeds "1..$seeds" -j 1)
+    two=$(time_night --dut "$dut" --seeds "1..$seeds" -j 2)
+    report "nightly: two cores over one, $dut, $seeds seeds" "$one / $two" x ">= 1.8"
+    # A program of one instruction is all overhead: generating, starting, auditing and recording.
+    tiny=$(time_night --dut "$dut" --seeds 1..200 --length 1 -j 1)
+    report "nightly: overhead per case, $dut" "1000 * $tiny / 200" ms "< 50"
+done
+report "nightly: files rebuilt with nothing changed" "$(built_files)" "" "== 0"
