@@ -46,12 +46,13 @@ typedef struct {
 
 // All that a failed attempt must take back.
 typedef struct {
-    bool has_failed;
+
     size_t code_size;  // Instructions since the last CHAIN.
     uint64_t executed; // An open loop's body counts once.
     register_facts registers[OTPU_REGISTERS];
     uint32_t writable; // The registers that the innermost loop may change.
     uint8_t last_written, cursor;
+    bool has_failed;
     act_tile tiles[ACT_TILES];
     span recent[2][RECENT_SPANS]; // By memory_kind, newest first.
     uint64_t constants_used;

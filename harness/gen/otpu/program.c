@@ -8,6 +8,7 @@
 #include "harness/gen/otpu/snippets.h"
 
 enum { CHAIN_LENGTH = 3, SMALLEST_ROOM = 12, LONGEST_PIECE = 120 };
+enum { FEWEST_IMEM_WORDS = (CHAIN_LENGTH + 2) * OTPU_WORDS }; // Room for a loop of one.
 
 // Sizes are in instructions, and are those of the longest slice.
 typedef struct {
@@ -123,7 +124,8 @@ static bool emit_piece(program *whole) {
     for (unsigned i = 0; i < whole->all.count; i++)
         whole->slices[i].now.skippable = (uint32_t)(body / 6);
     // At this rate the length and the room run out together.
-    uint64_t trips = smaller(remaining(whole) / future + 1, (remaining(whole) - 1) / body);
+    uint64_t trips =
+        smaller(remaining(whole) / future + 1, (remaining(whole) - 1) / larger(body, 1));
     if (remaining(whole) > future && trips > 1)
         gen_loop(whole->all, (uint32_t)trips, (uint32_t)body);
     else
@@ -204,9 +206,8 @@ static void finish_slice(builder *self) {
 
 static bool build(program *whole, failure *why) {
     const gen_job *job = whole->plan.job;
-    if (whole->plan.config.imem_words < (CHAIN_LENGTH + 2) * OTPU_WORDS)
-        return fail(why, "the generator needs IMEM_WORDS of at least %d",
-                    (CHAIN_LENGTH + 2) * OTPU_WORDS);
+    if (whole->plan.config.imem_words < FEWEST_IMEM_WORDS)
+        return fail(why, "the generator needs IMEM_WORDS of at least %d", FEWEST_IMEM_WORDS);
     if (!gen_plan_layout(&whole->plan, why))
         return false;
     choose_character(&whole->plan);
