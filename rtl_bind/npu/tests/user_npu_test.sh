@@ -3,7 +3,7 @@
 source scripts/test_lib.sh
 source rtl_bind/npu/tests/npu_programs.sh
 
-OTHER_NAMES=rtl_bind/npu/tests/pipelined_npu.sv
+OTHER_NAMES=rtl_bind/npu/tests/pipelined/npu.sv
 SPEC_NAMES=$SCRATCH/npu.sv
 sed 's/\bwmem\b/weight_bank/g; s/\bxvec\b/activations/g; s/\bsums\b/acc/g; s/\bfront\b/active_bank/g' \
     "$OTHER_NAMES" >"$SPEC_NAMES"
