@@ -1,5 +1,7 @@
 // As much of the NPU's encoding as a probe needs to know where an instruction should write.
 // verilator lint_off UNUSEDSIGNAL
+// verilator coverage_off
+// verilator tracing_off
 package lockstep_npu_pkg;
   localparam int unsigned Size = 16, Unit = 0;
 

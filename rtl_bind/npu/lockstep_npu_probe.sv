@@ -5,6 +5,8 @@
 // Nothing reads these variables from another block, and DPI results are needed at once.
 // verilator lint_off BLKSEQ
 // verilator lint_off SYNCASYNCNET
+// verilator coverage_off
+// verilator tracing_off
 module lockstep_npu_probe
   import lockstep_pkg::*;
 #(

@@ -4,6 +4,8 @@
 // own target, and every other element that differs from a copy taken before it.
 
 // verilator lint_off BLKSEQ
+// verilator coverage_off
+// verilator tracing_off
 module lockstep_npu_state
   import lockstep_pkg::*;
 #(

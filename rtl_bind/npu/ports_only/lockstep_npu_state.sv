@@ -1,5 +1,7 @@
 // Takes the place of ../lockstep_npu_state.sv for an NPU whose state has other names.
 // verilator lint_off UNUSED
+// verilator coverage_off
+// verilator tracing_off
 module lockstep_npu_state
   import lockstep_pkg::*;
 #(

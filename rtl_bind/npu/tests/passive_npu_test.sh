@@ -3,6 +3,7 @@
 source scripts/test_lib.sh
 
 EXAMPLES=$ROOT/rtl_bind/npu/examples
+QUICK_BUILD='OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0'
 export LOCKSTEP_TRACE=$SCRATCH/passive.trace
 
 # Our NPU with a bug that +bug switches on, in a bit that no testbench can see.
@@ -15,7 +16,7 @@ build_testbench() {
     local flags
     read -ra flags < <("$LOCKSTEP" flags --dut npu)
     "${VERILATOR:-verilator}" --binary -Wall --threads 2 -Wno-UNOPTTHREADS --top-module npu_tb \
-        --Mdir "$SCRATCH/tb" -MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0' \
+        --Mdir "$SCRATCH/tb" -MAKEFLAGS "$QUICK_BUILD" \
         "$EXAMPLES/npu_tb.sv" "$EXAMPLES/npu_chiplet_top.sv" "$BUGGY" "${flags[@]}"
 }
 
@@ -35,7 +36,7 @@ a_divergence_fails_the_simulation() {
 
 cocotb_example() {
     make -s -f "$EXAMPLES/cocotb/Makefile" -C "$SCRATCH" LOCKSTEP="$LOCKSTEP" NPU="$BUGGY" \
-        BUILD_ARGS='OPT_FAST=-O0 OPT_GLOBAL=-O0' "$@"
+        BUILD_ARGS="$QUICK_BUILD" "$@"
 }
 
 cocotb_passes_and_then_fails_on_the_bug() {
