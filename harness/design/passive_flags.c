@@ -30,6 +30,8 @@ static bool add_library(string_list *flags, failure *why) {
     if (!library)
         return false;
     char *directory = path_directory(library);
+    // conda-forge's Verilator brings a linker that cannot see the system's Jansson and zlib.
+    strings_add_words(flags, "-LDFLAGS -Wl,--allow-shlib-undefined");
     strings_take(flags, library);
     strings_add(flags, "-LDFLAGS");
     strings_take(flags, format_string("-Wl,-rpath,%s", directory));
