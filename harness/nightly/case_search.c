@@ -31,9 +31,12 @@ static bool is_same_file(const char *path, const struct stat *other) {
 
 static void add_found(json_t *found, const FTSENT *entry, size_t name_offset) {
     json_t *file = json_pack("{s:b}", "is_trace", entry->fts_info != FTS_D);
-    set_text(file, "name", entry->fts_path + name_offset);
+    // Listing a directory leaves a slash after its path.
+    char *path = format_string("%.*s", entry->fts_pathlen, entry->fts_path);
+    set_text(file, "name", path + name_offset);
     // A path need not be UTF-8, and this one is never written out.
-    json_object_set_new(file, "path", json_string_nocheck(entry->fts_path));
+    json_object_set_new(file, "path", json_string_nocheck(path));
+    free(path);
     json_array_append_new(found, file);
 }
 

@@ -27,14 +27,19 @@ typedef struct {
     bool has_unsaved;
 } dispatcher;
 
+static double note_time_spent(const dispatcher *self) {
+    double seconds = monotonic_seconds() - self->began;
+    json_object_set_new(self->night->tally, "seconds", json_real(seconds));
+    return seconds;
+}
+
 static bool next_case(dispatcher *self, case_id *id) {
     if (self->leftover_count) {
         *id = self->leftovers[--self->leftover_count];
         return true;
     }
     uint64_t budget = self->night->work->budget_seconds;
-    return (!budget || monotonic_seconds() - self->began < (double)budget) &&
-           schedule_take(self->night, id);
+    return (!budget || note_time_spent(self) < (double)budget) && schedule_take(self->night, id);
 }
 
 static bool fill_pool(dispatcher *self, failure *why) {
@@ -85,7 +90,7 @@ static bool collect(dispatcher *self, failure *why) {
 
 static bool save_if_due(dispatcher *self, failure *why) {
     double now = monotonic_seconds();
-    json_object_set_new(self->night->tally, "seconds", json_real(now - self->began));
+    note_time_spent(self);
     if (!self->has_unsaved || now < self->save_at)
         return true;
     self->has_unsaved = false;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/coverage/coverage.h"
+#include "harness/debug/explain/wrong_elements.h"
 #include "harness/debug/shrink.h"
 #include "harness/gen/gen.h"
 #include "harness/nightly/line_coverage.h"
@@ -99,6 +100,12 @@ static json_t *run_observed(const trial *self, const trace *loaded, run_options 
     return result;
 }
 
+static void add_patterns(json_t *result, const isa *set) {
+    wrong_elements wrong = wrong_elements_of(set, result);
+    json_object_set_new(json_object_get(result, "divergence"), "patterns", tile_patterns(&wrong));
+    free(wrong.items);
+}
+
 // A run leaves a trace only if it diverges, but one that hung or crashed needs replaying too.
 static void keep_errant_case(const trace *loaded, json_t *result, const char *path) {
     trace errant = {.source = loaded->source, .result = result, .inputs = json_object()};
@@ -118,6 +125,8 @@ static json_t *run_loaded(const trial *self, const trace *loaded) {
         (run_options){.trace_path = trace_path, .output_path = log, .extra_plusarg = plusarg});
     if (!result_is(result, "pass"))
         add_output(result, log);
+    if (result_is(result, "diverged"))
+        add_patterns(result, loaded->source->isa);
     if (result_is(result, "error") || result_is(result, "incomplete"))
         keep_errant_case(loaded, result, trace_path);
     if (has_field(result, "trace"))

@@ -46,6 +46,9 @@ static void print_divergence(const json_t *bucket, FILE *out) {
     print_value(divergence, "actual", "actual_number", out);
     if (has_field(divergence, "ulps"))
         print_markup(out, "<dt>distance<dd>%s ulp", field_text(divergence, "ulps").text);
+    const json_t *patterns = json_object_get(divergence, "patterns");
+    for (size_t i = 0; i < json_array_size(patterns); i++)
+        print_fact("pattern", json_array_get(patterns, i), "text", out);
     if (has_field(culprit, "reason"))
         print_markup(out, "<dt>culprit<dd><code>%s</code> %s", get_text(culprit, "text"),
                      get_text(culprit, "reason"));
@@ -101,7 +104,8 @@ static void print_bucket(const json_t *bucket, size_t place, FILE *out) {
     print_heading(bucket, bucket_state(bucket),
                   place < OPEN_BUCKETS && !has_field(bucket, "waiver"), out);
     if (has_field(bucket, "waiver"))
-        print_markup(out, "<p>Waived: %s</p>\n", get_text(bucket, "waiver"));
+        print_markup(out, "<p>This %s bucket is waived: %s</p>\n", get_text(bucket, "status"),
+                     get_text(bucket, "waiver"));
     fputs("<div class=columns>", out);
     print_divergence(bucket, out);
     page_print_tile(divergence, out);

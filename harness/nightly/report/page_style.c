@@ -45,7 +45,7 @@ const char page_style[] =
     "th,td{padding:5px 12px 5px 0;text-align:left;vertical-align:top}\n"
     "th{font-size:13px;font-weight:500;color:var(--dim);overflow-wrap:normal}\n"
     "td{border-top:1px solid var(--line)}\n"
-    "td:first-child{min-width:9em}\n"
+    "td:first-child{min-width:12em}\n"
     ".number{text-align:right;font-variant-numeric:tabular-nums}\n"
     "td.number{white-space:nowrap}\n"
     ".bar{width:140px;height:8px;margin-top:8px;border-radius:4px;background:var(--line)}\n"

@@ -93,10 +93,11 @@ static json_t *headline_of_buckets(const json_t *summary) {
         cases += get_number(bucket, "count");
         fresh += strcmp(get_text(bucket, "status"), "new") == 0;
     }
-    return json_sprintf("%s of %s case%s diverged, in %s bucket%s (%s new)", count_text(cases).text,
-                        count_text(total_of(summary, "cases")).text,
-                        plural(total_of(summary, "cases")), count_text(failing).text,
-                        plural(failing), count_text(fresh).text);
+    uint64_t all = total_of(summary, "cases");
+    return json_sprintf("%s of %s case%s diverged%s, in %s bucket%s (%s new)",
+                        count_text(cases).text, count_text(all).text, plural(all),
+                        cases < total_of(summary, "diverged") ? " without a waiver" : "",
+                        count_text(failing).text, plural(failing), count_text(fresh).text);
 }
 
 static json_t *make_headline(const json_t *summary) {

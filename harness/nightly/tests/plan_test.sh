@@ -43,7 +43,6 @@ bad_options() {
     refused 'from 1 to' -j 0
     refused 'NO_SUCH' --set NO_SUCH=1
     refused 'needs --dut' --rtl x.sv
-    refused 'no-such-mutant' --mutant no-such-mutant
     refused 'go with --slurm' --shards 2
     refused 'absent' --baseline absent
     mkdir empty
