@@ -71,7 +71,7 @@ static void declare_timeout(checker *self, slice_state *slice) {
 static slice_state *oldest_slice(checker *self) {
     slice_state *oldest = NULL;
     for (slice_state *slice = self->slices; slice < slices_end(self); slice++)
-        if (!slice->has_halted && !slice->progress.has_finding &&
+        if (!slice->has_halted && !slice->is_halt_waiting && !slice->progress.has_finding &&
             (!oldest || head_collectives(self, slice) < head_collectives(self, oldest)))
             oldest = slice;
     return oldest;
@@ -180,8 +180,16 @@ void check_overdue(checker *self, slice_state *slice) {
         declare_hang(self, slice, "it fell silent while younger instructions went on");
 }
 
+static bool only_the_model_is_behind(const slice_state *slice) {
+    for (uint64_t index = slice->head; index < slice->rob.end; index++)
+        if (!rob_at(&slice->rob, index)->done_sequence)
+            return false;
+    return slice->executed < slice->rob.end && !slice->is_derailed;
+}
+
 void handle_halt(checker *self, slice_state *slice) {
-    if (!slice->progress.is_running)
+    slice->is_halt_waiting = only_the_model_is_behind(slice);
+    if (!slice->progress.is_running || slice->is_halt_waiting)
         return;
     instruction next;
     bool is_drained = slice->head == slice->rob.end;

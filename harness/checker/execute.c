@@ -172,6 +172,8 @@ static bool advance(checker *self, slice_state *slice) {
         drain_backlog(self, slice);
     if (slice->is_derailed)
         retire_done(self, slice);
+    if (slice->is_halt_waiting)
+        handle_halt(self, slice);
     return moved;
 }
 

@@ -53,6 +53,7 @@ typedef struct {
     unsigned number;
     slice_progress progress;
     bool has_begun, has_halted;
+    bool is_halt_waiting; // The RTL has halted, but the model is still paused for another slice.
     size_t run;
 
     reorder_buffer rob;

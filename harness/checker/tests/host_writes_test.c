@@ -79,6 +79,18 @@ static void reading_host_data_with_no_wait_is_illegal(void **state) {
         "illegal");
 }
 
+static void a_slice_may_halt_while_another_still_waits(void **state) {
+    (void)state;
+    assert_verdict(
+        &(scenario){{{WAIT_NOT_ZERO(64, 0), BAR, HALT}, {BAR, HALT}},
+                    {{50, 64, 1}},
+                    WAITING
+                    "5 1 issue 0 0; 6 1 issue 1 1; 6 1 done 1; 7 0 start 1 4; 7 1 start 0 4;"
+                    "8 0 done 1; 8 1 done 0; 9 1 halt; 50 0 host 64 00000001;"
+                    "60 0 tmem 0 0 00000001; 62 0 done 0; 63 0 halt; 63 0 end;"},
+        "pass");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_wait_for_the_host_is_no_hang),
@@ -88,6 +100,7 @@ int main(void) {
         cmocka_unit_test(a_wait_that_nothing_satisfies_is_illegal),
         cmocka_unit_test(a_wait_may_return_any_value_held_while_it_ran),
         cmocka_unit_test(reading_host_data_with_no_wait_is_illegal),
+        cmocka_unit_test(a_slice_may_halt_while_another_still_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
