@@ -11,8 +11,7 @@ module demo_otpu_probe
     parameter int unsigned MCOLS = 8,
     parameter int unsigned ACT_ROWS = 8,
     parameter int unsigned ACT_BLOCKS = 64,
-    parameter int unsigned TMEM_WORDS = 65536,
-    parameter int unsigned LANES = 8
+    parameter int unsigned TMEM_WORDS = 65536
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -25,12 +24,13 @@ module demo_otpu_probe
   u64_t cycle, wake;
   u64_t issued;  // The index of the last instruction issued.
   u64_t index_in[Slots];
+  word_t loaded;  // How far a CHAIN had got at the last poll.
   bit finishing;  // The last instruction issued needs no unit.
   bit running, stopped;
   bit chaining;  // The model has reset its registers, and the core has yet to.
 
   initial begin
-    {cycle, wake, finishing, running, stopped, chaining} = '0;
+    {cycle, wake, loaded, finishing, running, stopped, chaining} = '0;
     probe = lockstep_attach("otpu", "demo_otpu", SID);
     lockstep_parameter(probe, "S", 64'(S));
     lockstep_parameter(probe, "D", 64'(D));
@@ -38,7 +38,6 @@ module demo_otpu_probe
     lockstep_parameter(probe, "ACT_ROWS", 64'(ACT_ROWS));
     lockstep_parameter(probe, "ACT_BLOCKS", 64'(ACT_BLOCKS));
     lockstep_parameter(probe, "TMEM_WORDS", 64'(TMEM_WORDS));
-    lockstep_parameter(probe, "LANES", 64'(LANES));
   end
 
   function automatic u64_t at(u32_t row, u32_t column);
@@ -148,7 +147,11 @@ module demo_otpu_probe
   endtask
 
   task automatic poll();
-    u32_t asked = lockstep_poll(probe, cycle, wake);
+    u32_t asked;
+    // Loading a long program makes no event, and is no hang while its beats keep coming.
+    if (chaining && u_imem.loaded_q != loaded) lockstep_stall(probe, cycle);
+    loaded = u_imem.loaded_q;
+    asked  = lockstep_poll(probe, cycle, wake);
     if ((asked & PollAudit) != 0) audit(cycle);
     if ((asked & PollFail) != 0) $fatal(1, "lockstep: the run failed");
   endtask
@@ -175,5 +178,5 @@ endmodule
 
 bind otpu_slice demo_otpu_probe #(
     .SID(SID), .S(S), .D(D), .MCOLS(MCOLS), .ACT_ROWS(ACT_ROWS), .ACT_BLOCKS(ACT_BLOCKS),
-    .TMEM_WORDS(TMEM_WORDS), .LANES(LANES)
+    .TMEM_WORDS(TMEM_WORDS)
 ) u_probe (.clk_i, .rst_ni, .halted_i(halted_o), .error_i(error_o));

@@ -49,11 +49,10 @@ module demo_otpu #(
 );
   import otpu_pkg::*;
 
-  if (!(D inside {32, 64, 128, 256})) begin : g_bad_d
-    $fatal(1, "demo_otpu needs D to be 32, 64, 128 or 256");
-  end
-  if (!(LANES inside {1, 2, 4, 8, 16, 32})) begin : g_bad_lanes
-    $fatal(1, "demo_otpu needs LANES to be a power of two up to 32");
+  localparam int unsigned MostLanes = 32;  // LANES changes only timing.
+
+  if (D < BeatBytes) begin : g_bad_d
+    $fatal(1, "demo_otpu needs D to be 32 or more");
   end
 
   logic [S-1:0] arrived;
@@ -75,7 +74,7 @@ module demo_otpu #(
         .ACT_BLOCKS(ACT_BLOCKS),
         .TMEM_WORDS(TMEM_WORDS),
         .IMEM_WORDS(IMEM_WORDS),
-        .LANES     (LANES),
+        .LANES     (LANES < MostLanes ? LANES : MostLanes),
         .SID       (s)
     ) u_slice (
         .clk_i,

@@ -107,7 +107,11 @@ module otpu_mxu
       .headroom_o    (headroom)
   );
 
-  assign acc_addr = mm_i.out + 32'(j) * 32'(mm_i.ors) + 32'(n);
+  function automatic word_t output_addr(logic [7:0] row, word_t column);
+    return mm_i.out + 32'(row) * 32'(mm_i.ors) + column;
+  endfunction
+
+  assign acc_addr = output_addr(j, 32'(n));
   assign tmem_addr_o = state_q == Factors ? mm_i.ssa + row_q : acc_addr;
 
   task automatic finish();
@@ -151,8 +155,7 @@ module otpu_mxu
         end
         Drain: if (acc_valid) drain();
         Maxima: begin
-          tmem_write_o <=
-              tmem_write(mm_i.out + 32'(mm_i.m) * 32'(mm_i.ors) + row_q, 1, beat_t'(maxima_q[row_q]));
+          tmem_write_o <= tmem_write(output_addr(mm_i.m, row_q), 1, beat_t'(maxima_q[row_q]));
           row_q <= row_q + 1;
           if (row_q + 1 >= 32'(mm_i.m)) finish();
         end

@@ -147,8 +147,9 @@ module otpu_stream
 
   task automatic update();
     beat_t y = state_row_q[col_q/BeatWords];
+    word_t scalar_gain = plan_q.g_src == GainConstant ? k0_q : One;
     for (int k = 0; k < BeatWords; k++) begin
-      word_t gain = plan_q.g_src == GainSlot ? gain_i[k] : plan_q.g_src == GainConstant ? k0_q : One;
+      word_t gain = plan_q.g_src == GainSlot ? gain_i[k] : scalar_gain;
       y[k] = fp_mul_add(y[k], gain, fp_mul(d_q, b_i[k]));
     end
     req_o <= dram_write(plan_q.dst + row_offset + 4 * col_q, '1, y);
@@ -157,8 +158,8 @@ module otpu_stream
 
   // Here col_q counts the outputs written.
   task automatic flush();
-    if (plan_q.q_en)
-      tmem_write_o <= tmem_write(plan_q.out + col_q, plan_q.rows - col_q, outputs_q[col_q/BeatWords]);
+    beat_t outputs = outputs_q[col_q/BeatWords];
+    if (plan_q.q_en) tmem_write_o <= tmem_write(plan_q.out + col_q, plan_q.rows - col_q, outputs);
     col_q <= col_q + BeatWords;
     if (!plan_q.q_en || col_q + BeatWords >= plan_q.rows) begin
       done_o  <= 1'b1;

@@ -23,7 +23,8 @@ module otpu_sum64
 
   task automatic accumulate();
     word_t [LANES-1:0] sums = column_i < Partials ? '0 : partials_q[column_i/LANES%Groups];
-    for (int k = 0; k < LANES; k++) sums[k] = fp_add(sums[k], column_i + k < length_i ? terms_i[k] : 0);
+    for (int k = 0; k < LANES; k++)
+      sums[k] = fp_add(sums[k], column_i + k < length_i ? terms_i[k] : 0);
     partials_q[column_i/LANES%Groups] <= sums;
   endtask
 
