@@ -88,12 +88,13 @@ static uint64_t oldest_index(const checker *self, const slice_state *slice) {
 // The RTL stopped for good. A flaw that was being held is the likelier cause, so it wins.
 static void stop_with(checker *self, slice_state *slice, flaw found) {
     uint64_t index = oldest_index(self, slice);
+    bool had_backlog = !event_queue_is_empty(&slice->backlog); // Draining it may retire more.
     for (slice_state *each = self->slices; each < slices_end(self); each++)
         look_for_fault(self, each);
     decide_among_findings(self);
     if (self->verdict != OPEN)
         return;
-    record_finding(self, slice, index, found);
+    record_finding(self, slice, had_backlog ? slice->head : index, found);
     self->verdict = DIVERGED;
     self->blamed = slice;
 }
