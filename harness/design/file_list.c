@@ -32,7 +32,7 @@ static bool skip_blank(list_reader *reader) {
         if (isspace((unsigned char)*at) || (*at == '\\' && isspace((unsigned char)at[1]))) {
             skip_to(reader, at + 1);
         } else if (*at == '#' || starts_with(at, "//")) {
-            skip_to(reader, strchrnul(at, '\n'));
+            skip_to(reader, at + strcspn(at, "\r\n"));
         } else if (starts_with(at, "/*")) {
             const char *end = strstr(at + 2, "*/");
             skip_to(reader, end ? end + 2 : strchr(at, 0));

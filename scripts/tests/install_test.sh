@@ -25,12 +25,12 @@ manual_is_whole() {
     local command count=0
     groff -man -Tascii -ww -P-cbou "$PREFIX/share/man/man1/lockstep.1" >"$SCRATCH/man" 2>"$SCRATCH/err"
     [ ! -s "$SCRATCH/err" ]
-    for command in $(sed -n 's/^COMMAND(\(.*\))/\1/p' harness/cli/commands.def); do
+    while read -r command; do
         expect_exit 0 "$LOCKSTEP" "$command" --help
         sed -n '/^Example/,$p' "$SCRATCH/out" | grep -q "lockstep $command"
         grep -qx "   $command" "$SCRATCH/man"
         count=$((count + 1))
-    done
+    done < <(sed -n 's/^COMMAND(\(.*\))/\1/p' harness/cli/commands.def)
     [ "$count" -ge 11 ]
 }
 check "every command has an example and a section in the man page" manual_is_whole
