@@ -1,6 +1,5 @@
 #include "harness/design/binding.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,17 +64,16 @@ bool bindings_list_bundled(string_list *names, failure *why) {
     char *directory = installation_path(INSTALLED_RTL_BIND, "", why);
     if (!directory)
         return false;
-    struct dirent **entries = NULL;
-    int count = scandir(directory, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        replace_characters(entries[i]->d_name, '_', '-');
-        if (binding_is_bundled(entries[i]->d_name))
-            strings_add(names, entries[i]->d_name);
-        free(entries[i]);
+    string_list paths = {0};
+    bool listed = paths_in(directory, &paths, why);
+    for (size_t i = 0; i < paths.count; i++) {
+        replace_characters(paths.items[i], '_', '-');
+        if (binding_is_bundled(path_name(paths.items[i])))
+            strings_add(names, path_name(paths.items[i]));
     }
-    free(entries);
+    strings_free(&paths);
     free(directory);
-    return true;
+    return listed;
 }
 
 static char *locate(const char *dut, const char *directory, failure *why) {

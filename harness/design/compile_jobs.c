@@ -1,18 +1,13 @@
 #include "harness/design/compile_jobs.h"
 
 #include <poll.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "harness/design/cache.h"
+#include "harness/support/cores.h"
 #include "harness/support/paths.h"
 #include "sim/support/alloc.h"
-
-static size_t usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-}
 
 static bool finish(compile_job *job, failure *why) {
     char *output;
@@ -40,7 +35,7 @@ bool jobs_run(job_list *jobs, failure *why) {
     struct pollfd *pipes = allocate_zeroed(jobs->count, sizeof *pipes);
     for (size_t i = 0; i < jobs->count; i++)
         pipes[i] = (struct pollfd){.fd = -1, .events = POLLIN};
-    size_t cores = usable_cores(), running = 0, next = 0;
+    size_t cores = available_cores(), running = 0, next = 0;
     bool going = true;
     while (running || (going && next < jobs->count)) {
         if (!going || next == jobs->count || running == cores) {

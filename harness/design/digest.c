@@ -1,6 +1,5 @@
 #include "harness/design/digest.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,21 +39,12 @@ bool digest_file(digest *sum, const char *path, failure *why) {
     return true;
 }
 
-static int is_header(const struct dirent *entry) {
-    return ends_with(entry->d_name, ".h");
-}
-
 bool digest_headers(digest *sum, const char *directory, failure *why) {
-    struct dirent **entries = NULL;
-    int count = scandir(directory, &entries, is_header, alphasort);
-    bool read = count >= 0 || fail(why, "%s: cannot be listed", directory);
-    for (int i = 0; i < count; i++) {
-        char *path = path_join(directory, entries[i]->d_name);
-        read = read && digest_file(sum, path, why);
-        free(path);
-        free(entries[i]);
-    }
-    free(entries);
+    string_list paths = {0};
+    bool read = paths_in(directory, &paths, why);
+    for (size_t i = 0; read && i < paths.count; i++)
+        read = !ends_with(paths.items[i], ".h") || digest_file(sum, paths.items[i], why);
+    strings_free(&paths);
     return read;
 }
 

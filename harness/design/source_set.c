@@ -1,7 +1,5 @@
 #include "harness/design/source_set.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -119,31 +117,24 @@ static bool has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+static bool add_directory(source_set *set, const char *path, failure *why);
+
 static bool add_directory_entry(source_set *set, const char *path, failure *why) {
     // Links to directories are not followed, since they may form a circle.
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return sources_add_directory(set, path, why);
+        return add_directory(set, path, why);
     bool is_source = has_extension(path, ".sv") || has_extension(path, ".v") ||
                      has_extension(path, ".svh") || has_extension(path, ".vh");
     return !is_source || !path_is_file(path) || sources_add_file(set, path, ORIGIN_FOUND, why);
 }
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
-}
-
-bool sources_add_directory(source_set *set, const char *path, failure *why) {
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_visible, alphasort);
-    bool added = count >= 0 || fail(why, "%s: %s", path, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        char *entry = path_join(path, entries[i]->d_name);
-        added = added && add_directory_entry(set, entry, why);
-        free(entry);
-        free(entries[i]);
-    }
-    free(entries);
+static bool add_directory(source_set *set, const char *path, failure *why) {
+    string_list entries = {0};
+    bool added = paths_in(path, &entries, why);
+    for (size_t i = 0; added && i < entries.count; i++)
+        added = add_directory_entry(set, entries.items[i], why);
+    strings_free(&entries);
     return added;
 }
 
@@ -152,7 +143,7 @@ bool sources_add(source_set *set, const char *path, failure *why) {
         return file_list_read(set, path, why);
     if (!path_is_directory(path))
         return sources_add_file(set, path, ORIGIN_NAMED, why);
-    return sources_add_directory(set, path, why);
+    return add_directory(set, path, why);
 }
 
 void sources_free(source_set *set) {

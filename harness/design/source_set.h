@@ -34,7 +34,6 @@ typedef struct {
 } source_set;
 
 bool sources_add(source_set *set, const char *path, failure *why); // Any of the three.
-bool sources_add_directory(source_set *set, const char *path, failure *why);
 // A file that is there already is not added again. NULL on failure.
 source_file *sources_add_file(source_set *set, const char *path, source_origin origin,
                               failure *why);

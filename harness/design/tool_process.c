@@ -49,7 +49,7 @@ bool tool_finish(tool_process *tool, char **output) {
 }
 
 bool tool_run(const string_list *command, char **output, failure *why) {
-    tool_process tool;
+    tool_process tool = {0};
     if (!tool_start(&tool, command, why))
         return false;
     char *printed;

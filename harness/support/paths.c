@@ -1,12 +1,13 @@
 #include "harness/support/paths.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/support/string_list.h"
 #include "sim/support/alloc.h"
 
 char *path_join(const char *directory, const char *path) {
@@ -47,6 +48,20 @@ bool path_is_file(const char *path) {
 bool path_is_directory(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool paths_in(const char *directory, string_list *paths, failure *why) {
+    struct dirent **entries;
+    int count = scandir(directory, &entries, NULL, alphasort);
+    if (count < 0)
+        return fail(why, "%s: %s", directory, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.')
+            strings_take(paths, path_join(directory, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
 }
 
 static bool is_program(const char *path) {

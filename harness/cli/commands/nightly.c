@@ -1,4 +1,3 @@
-#include <sched.h>
 #include <stdlib.h>
 
 #include "harness/cli/cli.h"
@@ -6,6 +5,7 @@
 #include "harness/nightly/night.h"
 #include "harness/nightly/settings.h"
 #include "harness/nightly/slurm.h"
+#include "harness/support/cores.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
 
@@ -137,11 +137,6 @@ static void check_usage(const nightly_arguments *own) {
     if (!own->slurm.sbatch &&
         (own->slurm.shard_count || own->slurm.sbatch_options.count || own->slurm.wait))
         cli_usage_error("--shards, --sbatch and --wait go with --slurm");
-}
-
-static unsigned available_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
 // Slurm's jobs make the plan again, but a mistake in it should show before they are queued.
