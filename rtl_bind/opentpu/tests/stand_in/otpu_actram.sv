@@ -19,7 +19,8 @@ module otpu_actram #(
   } write_t;
   write_t [2:0] writes_q;
   write_t due;
-  bit act_fault = $test$plusargs("act_fault") != 0, scale_fault = $test$plusargs("scale_fault") != 0;
+  bit act_fault = $test$plusargs("act_fault") != 0;
+  bit scale_fault = $test$plusargs("scale_fault") != 0;
 
   assign due = writes_q[2];
   always @(posedge clk)

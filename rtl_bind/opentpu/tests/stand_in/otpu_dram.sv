@@ -21,7 +21,8 @@ module otpu_dram #(
     file = $fopen($sformatf("%s/dram_%0d.bin", directory, SID), "rb");
     if (file != 0) void'($fread(mem, file));
     file = $fopen($sformatf("%s/poke_%0d.txt", directory, SID), "r");
-    if (file != 0) while ($fscanf(file, "%h %h %h", pk_c[pk_n], pk_a[pk_n], pk_v[pk_n]) == 3) pk_n++;
+    if (file != 0)
+      while ($fscanf(file, "%h %h %h", pk_c[pk_n], pk_a[pk_n], pk_v[pk_n]) == 3) pk_n++;
   end
 
   always @(posedge clk) begin
@@ -33,7 +34,8 @@ module otpu_dram #(
     for (int k = 0; k < D / 4; k++)
       if (b_req && b_we && b_wmask[k])
         mem[b_addr+k] <= b_wdata[32*k+:32] ^ 32'(b_addr + k == flipped_word);
-    for (int k = 0; k < 4; k++) if (sw_req && sw_be[k]) mem[sw_addr%WORDS][8*k+:8] <= sw_wdata[8*k+:8];
+    for (int k = 0; k < 4; k++)
+      if (sw_req && sw_be[k]) mem[sw_addr%WORDS][8*k+:8] <= sw_wdata[8*k+:8];
   end
 
   always @(posedge clk)

@@ -111,7 +111,8 @@ module otpu_slice #(
       {act_dup, act_off} = {1'b1, 8'(number(3)) - act_row};
     end else begin
       {act_row, act_idx} = {8'(number(3)), number(4)};
-      for (int k = 0; k < byte_count(); k++) {act_we[k], act_data[k]} = {1'b1, 8'(hex(5, 2 * k, 2))};
+      for (int k = 0; k < byte_count(); k++)
+        {act_we[k], act_data[k]} = {1'b1, 8'(hex(5, 2 * k, 2))};
     end
   endtask
 
@@ -140,7 +141,8 @@ module otpu_slice #(
     string kind = fields[2];
     if (kind == "issue") play_issue();
     if (kind == "reg") play_register();
-    if (kind == "start") {u_seq.ustart[number(4)], u_seq.ucs[number(4)]} = {1'b1, slot_of[number(3)]};
+    if (kind == "start")
+      {u_seq.ustart[number(4)], u_seq.ucs[number(4)]} = {1'b1, slot_of[number(3)]};
     if (kind == "done" && !(u_seq.r_ret && number(3) == issued)) u_seq.fin[slot_of[number(3)]] = 1;
     if (kind == "tmem") play_tmem();
     if (kind == "dram") play_dram();

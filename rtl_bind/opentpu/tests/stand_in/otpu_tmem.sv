@@ -12,7 +12,8 @@ module otpu_tmem #(
 
   initial begin
     string fault;
-    if ($value$plusargs("tmem_fault=%s", fault)) void'($sscanf(fault, "%d,%d", fault_slice, fault_word));
+    if ($value$plusargs("tmem_fault=%s", fault))
+      void'($sscanf(fault, "%d,%d", fault_slice, fault_word));
     void'($value$plusargs("tmem_fault_port=%d", fault_port));
   end
 
