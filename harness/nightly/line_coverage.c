@@ -1,14 +1,17 @@
 #include "harness/nightly/line_coverage.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/support/json_fields.h"
+#include "harness/support/numbers.h"
+#include "harness/support/text_file.h"
 #include "sim/support/alloc.h"
 
-enum { MOST_LINES = 1 << 22 };
-enum { LINE_NO_POINT, LINE_HIT, LINE_MISSED };
+enum { MOST_LINES = 1 << 22, MOST_SOURCE_BYTES = 1 << 26 };
+enum { LINE_NO_POINT, LINE_HIT, LINE_UNCOUNTED, LINE_MISSED }; // Of two, the later stands.
 
 static void mark(json_t *total, const char *file, const char *point, bool hit) {
     if (!has_field(total, file))
@@ -57,6 +60,20 @@ json_t *line_coverage_read(const char *path, const json_t *known) {
     return added;
 }
 
+void line_coverage_drop_files(json_t *part, const json_t *paths) {
+    const char *file;
+    json_t *points;
+    void *next;
+    json_object_foreach_safe(part, next, file, points) {
+        bool is_listed = false;
+        for (size_t i = 0; i < json_array_size(paths); i++)
+            is_listed |=
+                !strcmp(basename(file), basename(json_string_value(json_array_get(paths, i))));
+        if (is_listed)
+            json_object_del(part, file);
+    }
+}
+
 void line_coverage_merge(json_t *total, const json_t *part) {
     const char *file, *point;
     json_t *points, *hit;
@@ -68,7 +85,7 @@ void line_coverage_merge(json_t *total, const json_t *part) {
 }
 
 // A point's name starts with its lines, such as 10-12,15.
-static void mark_lines(byte_buffer *lines, const char *point, bool hit) {
+static void mark_lines(byte_buffer *lines, const char *point, uint8_t state) {
     char *next = (char *)point;
     do {
         unsigned long first = strtoul(next + (*next == ','), &next, 10);
@@ -76,28 +93,50 @@ static void mark_lines(byte_buffer *lines, const char *point, bool hit) {
         for (unsigned long line = first; line <= last && last < MOST_LINES; line++) {
             while (lines->size <= line)
                 *(uint8_t *)buffer_extend(lines, 1) = LINE_NO_POINT;
-            if (lines->bytes[line] != LINE_MISSED)
-                lines->bytes[line] = hit ? LINE_HIT : LINE_MISSED;
+            lines->bytes[line] = (uint8_t)larger(lines->bytes[line], state);
         }
     } while (*next == ',');
 }
 
+// Appends a byte for each line: whether it has a `return` statement.
+static bool note_return(void *context, char *line, failure *why) {
+    (void)why;
+    char *comment = strstr(line, "//");
+    if (comment)
+        *comment = 0;
+    *(uint8_t *)buffer_extend(context, 1) = strstr(line, " return ") || strstr(line, " return;");
+    return true;
+}
+
+// Verilator puts a block's counter at its end, where a `return` never arrives.
+static uint8_t unhit_state(const byte_buffer *returns, const char *point) {
+    const char *last = point + strcspn(point, " ");
+    while (last > point && isdigit((unsigned char)last[-1]))
+        last--;
+    unsigned long index = strtoul(last, NULL, 10) - 1;
+    return index < returns->size && returns->bytes[index] ? LINE_UNCOUNTED : LINE_MISSED;
+}
+
 static json_t *file_summary(const char *file, json_t *points) {
-    byte_buffer lines = {0};
+    byte_buffer lines = {0}, returns = {0};
+    text_file_read_lines(file, MOST_SOURCE_BYTES, note_return, &returns, &(failure){0});
     const char *point;
     json_t *was_hit, *holes = json_array();
     json_object_foreach(points, point, was_hit) {
-        mark_lines(&lines, point, json_is_true(was_hit));
+        mark_lines(&lines, point, json_is_true(was_hit) ? LINE_HIT : unhit_state(&returns, point));
     }
-    json_int_t hit = 0;
+    json_int_t hit = 0, uncounted = 0;
     for (size_t line = 0; line < lines.size; line++) {
         hit += lines.bytes[line] == LINE_HIT;
+        uncounted += lines.bytes[line] == LINE_UNCOUNTED;
         if (lines.bytes[line] == LINE_MISSED)
             json_array_append_new(holes, json_integer((json_int_t)line));
     }
     buffer_free(&lines);
-    return json_pack("{s:s, s:I, s:I, s:o}", "file", file, "lines",
-                     hit + (json_int_t)json_array_size(holes), "hit", hit, "holes", holes);
+    buffer_free(&returns);
+    return json_pack("{s:s, s:I, s:I, s:I, s:o}", "file", file, "lines",
+                     hit + (json_int_t)json_array_size(holes), "hit", hit, "uncounted", uncounted,
+                     "holes", holes);
 }
 
 json_t *line_coverage_summary(const json_t *total) {

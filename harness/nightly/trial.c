@@ -132,9 +132,10 @@ static json_t *run_loaded(const trial *self, const trace *loaded) {
     if (has_field(result, "trace"))
         set_text(result, "trace", basename(trace_path));
     if (plusarg) {
-        json_object_set_new(
-            result, "lines",
-            line_coverage_read(lines, json_object_get(self->night->tally, "lines")));
+        json_t *added = line_coverage_read(lines, json_object_get(self->night->tally, "lines"));
+        const json_t *binding = self->night->built[self->id.target]->binding;
+        line_coverage_drop_files(added, json_object_get(binding, "probes"));
+        json_object_set_new(result, "lines", added);
         unlink(lines);
     }
     unlink(log);

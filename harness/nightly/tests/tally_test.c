@@ -111,7 +111,8 @@ static void a_line_needs_each_point_in_some_instance(void **state) {
     add_lines(total, path, "C '\001f\002a.sv\001l\0029\001n\0021\001o\002block\001h\002one' 1\n");
     json_t *summary = line_coverage_summary(total);
     char *text = json_dumps(json_object_get(summary, "files"), JSON_COMPACT);
-    assert_string_equal(text, "[{\"file\":\"a.sv\",\"lines\":4,\"hit\":3,\"holes\":[3]}]");
+    assert_string_equal(
+        text, "[{\"file\":\"a.sv\",\"lines\":4,\"hit\":3,\"uncounted\":0,\"holes\":[3]}]");
     free(text);
     json_decref(summary);
     json_decref(total);
@@ -120,8 +121,32 @@ static void a_line_needs_each_point_in_some_instance(void **state) {
     free(directory);
 }
 
+static void probes_and_blocks_that_return_are_not_holes(void **state) {
+    (void)state;
+    failure why;
+    char *directory = directory_create_temporary(&why), *path = format_string("%s/a.sv", directory);
+    const char source[] = "if (a)\n  return 1;\nif (b) x = 1; // no return here\n";
+    assert_true(file_replace(path, source, strlen(source), &why));
+    json_t *total = json_pack("{s{sbsb}s{sb}}", path, "1-2 1:1 if", false, "3 3:1 if", false,
+                              "rtl/probe.sv", "1 1:1 if", false);
+    json_t *probes = json_pack("[s]", "probe.sv");
+    line_coverage_drop_files(total, probes);
+    json_t *summary = line_coverage_summary(total);
+    json_t *expected = json_pack("[{sssisisis[i]}]", "file", path, "lines", 1, "hit", 0,
+                                 "uncounted", 2, "holes", 3);
+    assert_true(json_equal(json_object_get(summary, "files"), expected));
+    json_decref(expected);
+    json_decref(summary);
+    json_decref(probes);
+    json_decref(total);
+    directory_remove(directory);
+    free(path);
+    free(directory);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(probes_and_blocks_that_return_are_not_holes),
         cmocka_unit_test(order_and_sharding_make_no_difference),
         cmocka_unit_test(a_long_night_stays_small_and_loses_no_failure),
         cmocka_unit_test(a_line_needs_each_point_in_some_instance)};
