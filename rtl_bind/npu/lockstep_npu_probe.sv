@@ -40,6 +40,7 @@ module lockstep_npu_probe
   u64_t cycle, wake = 0, index = 0;
   u32_t pc = 0;
   bit [31:0] word = '0;
+  bit is_target_reported = 1'b0;
 
   data_t lanes = '0;
   u32_t lane_count = 0;
@@ -61,6 +62,12 @@ module lockstep_npu_probe
     is_held = 1'b0;
   endfunction
 
+  // A COMPUTE's is reported with its first lane, so that a reset in OUTPUT_ST hides nothing.
+  function automatic void report_target();
+    if (!is_target_reported) u_state.report_target(probe, cycle, word);
+    is_target_reported = 1'b1;
+  endfunction
+
   function automatic void break_rule(string rule);
     flush_lanes();
     lockstep_error(probe, cycle, rule);
@@ -77,6 +84,7 @@ module lockstep_npu_probe
     else if (lane_count == Size) break_rule("result_valid stayed high after lane 15");
     else if (result_index != 4'(lane_count)) break_rule("the result lanes are out of order");
     else begin
+      report_target();
       is_excused = 1'b1;
       is_held = !result_ready;
       held_data = result_data;
@@ -92,7 +100,8 @@ module lockstep_npu_probe
   endfunction
 
   function automatic void retire();
-    u_state.report_effects(probe, cycle, word);
+    report_target();
+    u_state.report_changes(probe, cycle);
     flush_lanes();
     lockstep_done(probe, cycle, index);
     phase = Idle;
@@ -106,6 +115,7 @@ module lockstep_npu_probe
     lockstep_start(probe, cycle, index, Unit);
     pc++;
     phase = Busy;
+    is_target_reported = 1'b0;
     is_excused = 1'b0;
   endfunction
 

@@ -114,7 +114,7 @@ module lockstep_npu_state
     return difference != 0;
   endfunction
 
-  function automatic void report_effects(chandle probe, u64_t cycle, bit [31:0] word);
+  function automatic void report_target(chandle probe, u64_t cycle, bit [31:0] word);
     case (command_of(word))
       CmdLoadW:
         report(probe, cycle, NpuWeight, 32'({!seen_bank, row_of(word), column_of(word)}), 1);
@@ -124,6 +124,9 @@ module lockstep_npu_state
       CmdSetPrec: if (SeesPrecision) report(probe, cycle, NpuPrecision, 0, 1);
       default: ;
     endcase
+  endfunction
+
+  function automatic void report_changes(chandle probe, u64_t cycle);
     if (anything_changed())
       for (u32_t space = 0; space <= NpuAcc; space++)
         for (u32_t at = 0; at < elements_in(space); at++)

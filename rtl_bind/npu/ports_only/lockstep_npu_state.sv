@@ -13,7 +13,10 @@ module lockstep_npu_state
     return 0;
   endfunction
 
-  function automatic void report_effects(chandle probe, u64_t cycle, bit [31:0] word);
+  function automatic void report_target(chandle probe, u64_t cycle, bit [31:0] word);
+  endfunction
+
+  function automatic void report_changes(chandle probe, u64_t cycle);
   endfunction
 
   function automatic void pass_state(chandle probe, u64_t cycle, bit adopt);

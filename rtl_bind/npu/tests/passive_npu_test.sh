@@ -30,7 +30,7 @@ a_divergence_fails_the_simulation() {
     if "$SCRATCH/tb/Vnpu_tb" +bug 2>"$SCRATCH/err" >"$SCRATCH/out"; then return 1; fi
     expect_text 'COMPUTE'
     expect_exit 1 "$LOCKSTEP" replay "$LOCKSTEP_TRACE" --offline --json
-    expect_json '.divergence | .index == 549 and .kind == "value" and .space == "acc"'
+    expect_json '.divergence | .index == 274 and .kind == "value" and .space == "acc"'
     expect_exit 0 "$LOCKSTEP" replay "$LOCKSTEP_TRACE" --dut demo-npu
 }
 
