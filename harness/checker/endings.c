@@ -116,12 +116,15 @@ void handle_broken_protocol(checker *self, slice_state *slice, const char *rule,
                                     length ? self->reason : "the RTL raised its error flag"));
 }
 
-static void declare_hang(checker *self, slice_state *slice, const char *detail) {
+static void declare_hang(checker *self, slice_state *slice, uint64_t last_sign,
+                         const char *detail) {
     // Unlike a death, a hang has a place in program order: before any flaw held behind it.
     slice->is_derailed |= !event_queue_is_empty(&slice->backlog);
     drain_backlog(self, slice);
     rob_entry *head = slice->head < slice->executed ? rob_at(&slice->rob, slice->head) : NULL;
     flaw hang = flaw_without_location(self, FLAW_HANG, detail);
+    // Not the cycle at which we happened to look, which differs between a run and its log.
+    hang.cycle = smaller(hang.cycle, last_sign + self->options.hang_cycles);
     if (head && head->ledger.wrong)
         note_wrong_writes(head);
     if (head && head->flaw.kind == FLAW_NONE && head->start_sequence)
@@ -162,7 +165,7 @@ void check_silence(checker *self, uint64_t cycle, bool is_last_word) {
     if (slice && slice->head == slice->executed && host_wait_is_unsatisfied(self, slice, &wait))
         declare_timeout(self, slice);
     if (slice && self->verdict == OPEN)
-        declare_hang(self, slice, "the RTL fell silent");
+        declare_hang(self, slice, self->last_event_cycle, "the RTL fell silent");
 }
 
 // Bounds the wait for an instruction that keeps the design busy but will never retire.
@@ -178,7 +181,7 @@ void check_overdue(checker *self, slice_state *slice) {
         head->write_count ? head->writes[head->write_count - 1].cycle : head->timed.start_cycle;
     if (self->cycle - last_sign > self->options.hang_cycles &&
         head->timed.instruction.role != ROLE_COLLECTIVE)
-        declare_hang(self, slice, "it fell silent while younger instructions went on");
+        declare_hang(self, slice, last_sign, "it fell silent while younger instructions went on");
 }
 
 static bool only_the_model_is_behind(const slice_state *slice) {
