@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "harness/nightly/quantities.h"
 #include "harness/support/numbers.h"
 
 static bool override_config(test_case *source, config_overrides overrides, failure *why) {
@@ -51,7 +52,7 @@ void cli_protect_input(const cli_arguments *given, const char *option, const cha
 
 unsigned cli_seconds(const char *option, const char *text) {
     uint64_t seconds;
-    if (!parse_number(text, &seconds))
+    if (!parse_duration(text, &seconds))
         cli_usage_error("%s: '%s' is not a duration such as 90, 5m or 1h30m", option, text);
     return (unsigned)smaller(seconds, UINT_MAX);
 }

@@ -133,11 +133,13 @@ static bool try_field(shrinker *self, code_place place, unsigned field, uint32_t
 
 // Looks upward from the minimum in doubling strides, since small values are the likely ones.
 static void lower_field(shrinker *self, code_place place, knob dial) {
+    enum { LONGEST_SEARCHED_PROGRAM = 32, MOST_GUESSES = 20 };
     uint32_t value = bit_field_get(words_at(self->best, place), dial.field);
-    if (value <= dial.minimum || try_field(self, place, dial.field, dial.minimum) || !dial.step)
+    if (value <= dial.minimum || try_field(self, place, dial.field, dial.minimum) || !dial.step ||
+        case_instruction_count(self->best) > LONGEST_SEARCHED_PROGRAM)
         return;
     uint32_t too_few = 0, enough = (value - dial.minimum) / dial.step;
-    while (enough > too_few + 1 && !shrinker_must_stop(self)) {
+    for (int guesses = 0; enough > too_few + 1 && guesses < MOST_GUESSES; guesses++) {
         uint32_t steps = too_few + (uint32_t)smaller(too_few + 1, (enough - too_few) / 2);
         if (try_field(self, place, dial.field, dial.minimum + steps * dial.step))
             enough = steps;
