@@ -114,7 +114,10 @@ static void blame_stray(checker *self, slice_state *slice, uint64_t index,
                   .cycle = write->rest.cycle};
     rob_entry *entry = rob_at(&slice->rob, index);
     bool is_in_flight = entry && index >= slice->head && index < slice->executed;
-    if (is_in_flight && entry->timed.unit == write->rest.unit) {
+    // A trace's window gives a logged write its entry's index and unit.
+    bool names_another = self->isa->spaces[write->rest.space].owner == OWNER_INSTRUCTION &&
+                         write->rest.index != index;
+    if (is_in_flight && entry->timed.unit == write->rest.unit && !names_another) {
         log_write(entry, write, 1, false, true);
     } else if (!slice->progress.has_finding &&
                (!entry || entry->evidence_count++ < MOST_EVIDENCE)) {
