@@ -28,9 +28,10 @@ module lockstep_opentpu_probe
 );
   localparam u32_t SettleCycles = 8;
   localparam bit [7:0] TmemCopies = 8'b0101_1111;  // The read ports that have a copy of their own.
-  localparam int ActEntries = ACT_ROWS / MCOLS * ACT_BLOCKS;
+  localparam bit [7:0] OpcodeRld = 8'h06;
 
   chandle probe;
+  int act_entries = ACT_ROWS / MCOLS * ACT_BLOCKS;  // A variable keeps its loop from unrolling.
   u64_t lockstep_cycle  /*verilator public_flat_rd*/;
   u64_t wake, settled_cycle, last_rld;
   u64_t index_in_slot[WIN], awaiting_slot[$];
@@ -91,7 +92,7 @@ module lockstep_opentpu_probe
       report_done(index);
     end else begin
       awaiting_slot.push_back(index);
-      last_rld = index;  // Nothing issues behind an RLD until its value is back.
+      if (words[7:0] == OpcodeRld) last_rld = index;
     end
   endtask
 
@@ -244,7 +245,7 @@ module lockstep_opentpu_probe
     for (genvar piece = 0; piece < D / 32; piece++) begin : g_scan
       chandle own;
       task automatic scan(u64_t cycle, bit is_load);
-        for (int entry = 0; entry < ActEntries; entry++) begin
+        for (int entry = 0; entry < act_entries; entry++) begin
           int row = entry / ACT_BLOCKS * MCOLS + column, block = entry % ACT_BLOCKS;
           pass(cycle, is_load, OtpuAct, in_row(row, block * D + 32 * piece), 1, 32,
                data_t'(u_act.g_row[column].g_pc[piece].u_act.g_auto.mem[entry]));

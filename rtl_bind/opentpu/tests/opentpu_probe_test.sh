@@ -103,7 +103,7 @@ builds_passively() {
     rm -rf tb
     # conda-forge's Verilator would otherwise ask for its own compilers.
     with_probe --binary --threads 2 -Wno-UNOPTTHREADS --Mdir tb \
-        -MAKEFLAGS 'CXX=c++ LINK=c++ AR=ar OPT_FAST=-O0 OPT_GLOBAL=-O0'
+        -MAKEFLAGS 'CXX=c++ LINK=c++ AR=ar VM_PARALLEL_BUILDS=0 OPT_FAST=-O0 OPT_GLOBAL=-O0'
 }
 
 # run_passively CODE DIRECTORY PLUSARG...

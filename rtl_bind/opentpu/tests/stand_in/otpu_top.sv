@@ -15,6 +15,8 @@ module otpu_top #(
 
     if (AXI == 0) begin : g_dram
       otpu_dram #(.WORDS(DRAM_WORDS), .D(D), .SID(s)) u_dram (.*);
+    end else begin : g_native
+      initial $fatal(1, "the stand-in has only the behavioural DRAM");
     end
     otpu_slice #(s, S, D, MCOLS, ACT_ROWS, ACT_BLOCKS, LANES, TMEM_WORDS, IMEM_WORDS) u_slice (
         .halted(halted[s]), .error(error[s]), .b_rdy(1'b1), .sw_rdy(1'b1), .*);
