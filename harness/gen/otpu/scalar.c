@@ -35,17 +35,22 @@ void snippet_addi(builder *self) {
                       self->now.registers[source].value + sum.offset);
 }
 
+// Mostly a count or an address, and sometimes near where f2i gives up.
+static uint32_t number_to_load(builder *self) {
+    uint32_t fraction = any_word(self) & FP32_FRACTION, sign = chance(self, 25) ? FP32_SIGN : 0;
+    uint32_t exponent =
+        chance(self, 50) ? between(self, 0, 5) : between(self, chance(self, 50) ? 30 : 0, 34);
+    return sign | (FP32_BIAS - 1 + exponent) << FP32_FRACTION_BITS | fraction;
+}
+
 // Stores a word at `at` that RLD reads as the number returned.
 static uint32_t store_known_number(builder *self, span at, bool is_raw) {
-    int32_t number = (int32_t)between(self, 0, chance(self, 50) ? 8 : 100000);
-    float value = (float)number + (float)between(self, 0, 3) / 4;
-    bool is_negative = chance(self, 25);
-    uint32_t bits = is_raw ? (uint32_t)number : fp32_bits(is_negative ? -value : value);
+    uint32_t bits = is_raw ? between(self, 0, chance(self, 50) ? 8 : 100000) : number_to_load(self);
     if (is_raw || chance(self, 40))
         gen_load(self, (span){gen_constant(self, &bits, 4, 4), 4}, at.first);
     else
         gen_fill(self, at, bits);
-    return (uint32_t)(is_negative && !is_raw ? -number : number);
+    return is_raw ? bits : fp32_to_integer(bits);
 }
 
 void snippet_rld(builder *self) {

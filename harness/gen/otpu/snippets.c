@@ -3,19 +3,18 @@
 
 #include <string.h>
 
-typedef void snippet(builder *self);
-
 static const struct {
-    snippet *emit;
+    void (*emit)(builder *self);
     uint8_t opcode, weight;
-} snippets[] = {{snippet_nop, OTPU_NOP, 1},        {snippet_li, OTPU_LI, 5},
-                {snippet_addi, OTPU_ADDI, 5},      {snippet_rld, OTPU_RLD, 5},
-                {snippet_ld, OTPU_LD, 8},          {snippet_st, OTPU_ST, 8},
-                {snippet_waitw, OTPU_WAITW, 3},    {snippet_vop, OTPU_VOP, 42},
-                {snippet_corner_vop, OTPU_VOP, 6}, {snippet_outer, OTPU_VOP, 3},
-                {snippet_qact, OTPU_QACT, 6},      {snippet_qst, OTPU_QST, 5},
-                {snippet_mm, OTPU_MM, 18},         {snippet_wide_mm, OTPU_MM, 1},
-                {snippet_dstep, OTPU_DSTEP, 2},    {snippet_stream, OTPU_STREAM, 2}};
+    uint8_t tmem_touches, dram_touches; // How often gen_touch follows, in percent.
+} snippets[] = {{snippet_nop, OTPU_NOP, 1, 0, 0},        {snippet_li, OTPU_LI, 5, 0, 0},
+                {snippet_addi, OTPU_ADDI, 5, 0, 0},      {snippet_rld, OTPU_RLD, 5, 0, 0},
+                {snippet_ld, OTPU_LD, 8, 10, 15},        {snippet_st, OTPU_ST, 8, 10, 15},
+                {snippet_waitw, OTPU_WAITW, 3, 10, 0},   {snippet_vop, OTPU_VOP, 42, 8, 0},
+                {snippet_corner_vop, OTPU_VOP, 6, 0, 0}, {snippet_outer, OTPU_VOP, 3, 30, 0},
+                {snippet_qact, OTPU_QACT, 6, 20, 0},     {snippet_qst, OTPU_QST, 5, 15, 25},
+                {snippet_mm, OTPU_MM, 18, 12, 10},       {snippet_wide_mm, OTPU_MM, 1, 0, 0},
+                {snippet_dstep, OTPU_DSTEP, 2, 40, 40},  {snippet_stream, OTPU_STREAM, 2, 30, 60}};
 
 void gen_choose_snippet_weights(program_plan *plan) {
     static const uint8_t thirds[] = {1, 3, 3, 3, 3, 3, 3, 9};
@@ -24,7 +23,7 @@ void gen_choose_snippet_weights(program_plan *plan) {
             (uint8_t)(snippets[i].weight * thirds[rng_below(plan->random, COUNT_OF(thirds))] / 3);
 }
 
-static snippet *weighted_snippet(builder *self) {
+static void emit_weighted(builder *self) {
     const uint8_t *weights = self->plan->snippet_weights;
     uint32_t total = 0;
     for (size_t i = 0; i < COUNT_OF(snippets); i++)
@@ -32,7 +31,11 @@ static snippet *weighted_snippet(builder *self) {
     size_t chosen = 0;
     for (uint32_t roll = between(self, 0, total - 1); roll >= weights[chosen]; chosen++)
         roll -= weights[chosen];
-    return snippets[chosen].emit;
+    snippets[chosen].emit(self);
+    if (chance(self, snippets[chosen].dram_touches))
+        gen_touch(self, IN_DRAM);
+    else if (chance(self, snippets[chosen].tmem_touches))
+        gen_touch(self, IN_TMEM);
 }
 
 static void emit_opcode(builder *self, uint32_t opcode) {
@@ -44,7 +47,7 @@ static void emit_opcode(builder *self, uint32_t opcode) {
     if (opcode == OTPU_GATHER && self->plan->config.slices == 1)
         snippet_gather(self, 1);
     else
-        weighted_snippet(self)(self);
+        emit_weighted(self);
 }
 
 static void emit_on_unit(builder *self, unsigned unit) {
@@ -66,7 +69,7 @@ static void emit_dependent_pair(builder *self, unsigned older_unit, unsigned you
 void gen_any_snippet(builder *self) {
     const bin *aim = self->plan->aim;
     if (!aim)
-        weighted_snippet(self)(self);
+        emit_weighted(self);
     else if (aim->family == BINS_DEPENDENCE)
         emit_dependent_pair(self, aim->at[1], aim->at[2]);
     else if (aim->family == BINS_ACCUMULATOR && chance(self, 50))

@@ -32,6 +32,8 @@ void gen_choose_snippet_weights(program_plan *plan);
 // Any one of the single-slice snippets, or those that the plan's aim asks for.
 void gen_any_snippet(builder *self);
 
+void gen_touch(builder *self, memory_kind memory);
+
 // Emits a QACT that makes `tile`.
 void gen_quantize_tile(builder *self, act_tile tile);
 // Likewise for MM with PAIR, which needs one scale in rows j and j + M.

@@ -39,6 +39,7 @@ static void refresh_operands(builder *self, stream_operands *stream, uint64_t sl
     stream->slots = gen_place(
         self, (placement){.zone = ZONE_TAME, .size = larger(slot_words, state_words) + 1});
     uint64_t first = stream->slots.at.first;
+    gen_note_use(self, IN_TMEM, (span){first, slot_words});
     gen_load(self, gen_theme_span(self, THEME_ORDINARY, stream->slots.at.size), first);
     gen_emit(self, (draft){OTPU_ST, .a = stream->state, .b = literal(first + 1),
                            .c = literal(state_words)});
@@ -49,8 +50,8 @@ static void refresh_operands(builder *self, stream_operands *stream, uint64_t sl
 }
 
 static stream_operands place_operands(builder *self, uint32_t slot_count) {
-    stream_operands stream = {.rows = gen_size(self, STATE_ROWS, chance(self, 80) ? 3 : FEW_ROWS)};
-    uint32_t units = gen_size(self, STATE_COLUMNS, chance(self, 70) ? 1 : 3);
+    stream_operands stream = {.rows = gen_size(self, STATE_ROWS, chance(self, 70) ? 3 : FEW_ROWS)};
+    uint32_t units = gen_size(self, STATE_COLUMNS, chance(self, 60) ? 1 : 4);
     stream.columns = STATE_COLUMN_UNIT * (stream.rows > FEW_ROWS ? 1 : units);
     stream.constant_stride = between(self, 1, 8);
     stream.state =
