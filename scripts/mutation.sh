@@ -35,7 +35,8 @@ jq -r 'def count(condition): map(select(condition)) | length;
     | "\(.[0].dut), \(if .[0].name | startswith("auto-") then "mechanical" else "written" end):"
       + " \(length) mutants, \(count(.caught)) caught, \(count(.outcome == "equivalent")) equivalent,"
       + " \(count(.outcome == "SURVIVED")) survived; instructions until caught: median"
-      + " \($until[$until | length / 2 | floor]), most \($until[-1]);"
-      + " final state misses \(count(.seen_in_final_state == false))")' "$build/mutation.json"
+      + " \($until[$until | length / 2 | floor]), most \($until[-1])"
+      + if all(.seen_in_final_state == null) then ""
+        else "; final state misses \(count(.seen_in_final_state == false))" end)' "$build/mutation.json"
 
 jq -e 'length > 0 and all(.outcome | IN("caught", "equivalent"))' "$build/mutation.json" >/dev/null
