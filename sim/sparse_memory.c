@@ -2,14 +2,19 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "sim/support/alloc.h"
 
 enum { FANOUT = 1024, TABLE_BYTES = FANOUT * SPARSE_PAGE_BYTES };
+enum { SMALL_SLAB_BYTES = 64 << 10, SMALL_SLABS = 4, HUGE_SLAB_BYTES = 2 << 20 };
 
 struct sparse_memory {
     const sparse_memory *base;
     uint8_t **tables[FANOUT];
+    uint8_t **slabs; // Pages are cut from these, in order.
+    size_t slab_count, slab_capacity;
+    uint8_t *free_page, *slab_end;
 };
 
 static const uint8_t zero_page[SPARSE_PAGE_BYTES];
@@ -23,11 +28,11 @@ sparse_memory *sparse_memory_create(const sparse_memory *base) {
 void sparse_memory_destroy(sparse_memory *memory) {
     if (!memory)
         return;
-    for (size_t table = 0; table < FANOUT; table++) {
-        for (size_t page = 0; memory->tables[table] && page < FANOUT; page++)
-            free(memory->tables[table][page]);
+    for (size_t table = 0; table < FANOUT; table++)
         free(memory->tables[table]);
-    }
+    for (size_t slab = 0; slab < memory->slab_count; slab++)
+        free(memory->slabs[slab]);
+    free(memory->slabs);
     free(memory);
 }
 
@@ -40,14 +45,35 @@ static const uint8_t *find_page(const sparse_memory *memory, uint64_t address) {
     return zero_page;
 }
 
+// A memory that keeps growing asks for huge pages, since page faults would dominate filling it.
+static void add_slab(sparse_memory *memory) {
+    bool is_huge = memory->slab_count >= SMALL_SLABS;
+    size_t size = is_huge ? HUGE_SLAB_BYTES : SMALL_SLAB_BYTES;
+    uint8_t *slab = aligned_alloc(is_huge ? size : SPARSE_PAGE_BYTES, size);
+    if (!slab)
+        out_of_memory();
+    if (is_huge)
+        madvise(slab, size, MADV_HUGEPAGE);
+    memory->slabs = reserve_array(memory->slabs, &memory->slab_capacity, memory->slab_count + 1,
+                                  sizeof *memory->slabs);
+    memory->slabs[memory->slab_count++] = memory->free_page = slab;
+    memory->slab_end = slab + size;
+}
+
+static uint8_t *allocate_page(sparse_memory *memory) {
+    if (memory->free_page == memory->slab_end)
+        add_slab(memory);
+    memory->free_page += SPARSE_PAGE_BYTES;
+    return memory->free_page - SPARSE_PAGE_BYTES;
+}
+
 static uint8_t *own_page(sparse_memory *memory, uint64_t address) {
     uint8_t ***table = &memory->tables[address / TABLE_BYTES];
     if (!*table)
         *table = allocate_zeroed(FANOUT, sizeof **table);
     uint8_t **page = &(*table)[address / SPARSE_PAGE_BYTES % FANOUT];
     if (!*page)
-        *page = memcpy(allocate_zeroed(1, SPARSE_PAGE_BYTES), find_page(memory->base, address),
-                       SPARSE_PAGE_BYTES);
+        *page = memcpy(allocate_page(memory), find_page(memory->base, address), SPARSE_PAGE_BYTES);
     return *page;
 }
 
@@ -60,18 +86,19 @@ const uint8_t *sparse_memory_view(const sparse_memory *memory, uint64_t address)
     return find_page(memory, address) + address % SPARSE_PAGE_BYTES;
 }
 
+// GCC would turn a memcpy of at most a page into `rep movs`, several times slower on AMD.
 void sparse_memory_read(const sparse_memory *memory, uint64_t address, void *bytes, size_t size) {
     for (size_t done = 0, part; done < size; done += part, address += part) {
         part = within_page(address, size - done);
-        memcpy((uint8_t *)bytes + done, sparse_memory_view(memory, address), part);
+        memmove((uint8_t *)bytes + done, sparse_memory_view(memory, address), part);
     }
 }
 
 void sparse_memory_write(sparse_memory *memory, uint64_t address, const void *bytes, size_t size) {
     for (size_t done = 0, part; done < size; done += part, address += part) {
         part = within_page(address, size - done);
-        memcpy(own_page(memory, address) + address % SPARSE_PAGE_BYTES,
-               (const uint8_t *)bytes + done, part);
+        memmove(own_page(memory, address) + address % SPARSE_PAGE_BYTES,
+                (const uint8_t *)bytes + done, part);
     }
 }
 

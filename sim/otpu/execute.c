@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { CACHE_LINE_BYTES = 64 };
+
 bool refuse_illegal(execution *run, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -90,10 +92,12 @@ void store_act(execution *run, uint32_t row, uint32_t first_block, uint32_t bloc
                       effects_address(row, first_block), scales, blocks);
 }
 
+// Aligned, so that no vector load straddles two cache lines.
 void *take_scratch(execution *run, size_t count, size_t size) {
     byte_buffer *buffer = &run->model->scratch[run->scratch_used++];
     buffer->size = 0;
-    return buffer_extend(buffer, count * size);
+    uint8_t *room = buffer_extend(buffer, count * size + CACHE_LINE_BYTES);
+    return room + -(uintptr_t)room % CACHE_LINE_BYTES;
 }
 
 word_set word_set_for(execution *run, effects_region region) {

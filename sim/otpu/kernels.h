@@ -2,6 +2,7 @@
 #ifndef SIM_OTPU_KERNELS_H
 #define SIM_OTPU_KERNELS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,13 +22,24 @@ static inline row_operand all_of(const uint32_t *word) {
     return (row_operand){word, 0};
 }
 
-// One row of MM's weights or activations. Rows have a multiple of MM_GROUP_BATCH groups; padding
-// has zero elements. A product of two groups is shifted left by the sum of their `shifts`.
 typedef struct {
     int8_t *elements;
-    int32_t *shifts;      // W - dw, or -da.
-    int32_t *multipliers; // m; weights only.
-} grouped_row;
+    int32_t *shifts; // -da of each group.
+} activation_row;
+
+typedef struct {
+    size_t groups, group_size; // Padded with zero elements to a multiple of MM_GROUP_BATCH groups.
+    activation_row *rows;
+    size_t row_count;
+    bool meet_small_weights; // No weight is outside -12..12.
+    bool is_arranged;
+} mm_activations;
+
+// The product of two groups is multiplied by m, and shifted left by the sum of their shifts.
+typedef struct {
+    const int8_t *elements;
+    int32_t *shifts, *multipliers; // W - dw and m of each group.
+} weight_row;
 
 // `count` is never 0. An output may be exactly one of the inputs.
 typedef struct {
@@ -42,9 +54,11 @@ typedef struct {
     void (*quantize)(int8_t *out, const uint32_t *x, uint32_t factor, size_t count);
     // Two elements from each of `count` bytes, low nibble first, by a table of 16 values.
     void (*unpack)(int8_t *out, const uint8_t *bytes, const int8_t *values, size_t count);
-    // No activation may be -128, except in the plain set.
-    int64_t (*accumulate)(const grouped_row *weights, const grouped_row *activations, size_t groups,
-                          size_t group_size);
+    // Called once, when the activations are filled in: it may reorder them for `accumulate`.
+    void (*arrange)(mm_activations *activations);
+    // Row j's accumulator goes to out[j * stride].
+    void (*accumulate)(const mm_activations *activations, const weight_row *weights, int64_t *out,
+                       size_t stride);
 } kernel_set;
 
 extern const kernel_set plain_kernels;

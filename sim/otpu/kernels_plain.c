@@ -55,17 +55,29 @@ static void unpack(int8_t *out, const uint8_t *bytes, const int8_t *values, size
     }
 }
 
-static int64_t accumulate(const grouped_row *weights, const grouped_row *activations, size_t groups,
-                          size_t group_size) {
+static void arrange(mm_activations *activations) {
+    activations->is_arranged = false;
+}
+
+static int64_t accumulate_row(const activation_row *row, const weight_row *weights, size_t groups,
+                              size_t group_size) {
     int64_t accumulator = 0;
     for (size_t g = 0; g < groups; g++) {
-        int32_t product = 0, shift = weights->shifts[g] + activations->shifts[g];
+        int32_t product = 0, shift = weights->shifts[g] + row->shifts[g];
         for (size_t i = g * group_size; i < (g + 1) * group_size; i++)
-            product += weights->elements[i] * activations->elements[i];
+            product += weights->elements[i] * row->elements[i];
         if (shift >= 0)
             accumulator += ((int64_t)weights->multipliers[g] << shift) * product;
     }
     return accumulator;
 }
 
-const kernel_set plain_kernels = {map, update, dot, max, max_abs, quantize, unpack, accumulate};
+static void accumulate(const mm_activations *activations, const weight_row *weights, int64_t *out,
+                       size_t stride) {
+    for (size_t j = 0; j < activations->row_count; j++)
+        out[j * stride] = accumulate_row(&activations->rows[j], weights, activations->groups,
+                                         activations->group_size);
+}
+
+const kernel_set plain_kernels = {map,      update, dot,     max,       max_abs,
+                                  quantize, unpack, arrange, accumulate};

@@ -2,60 +2,66 @@
 
 #include "sim/otpu/fp32.h"
 
-enum { MAX_ROWS = 255, MAX_BLOCKS = 255, MAX_GROUPS_PER_BLOCK = 8, QUARTERS = 4 };
+enum { MAX_BLOCKS = 255, MAX_GROUPS_PER_BLOCK = 8, QUARTERS = 4 };
 
-typedef struct {
-    size_t groups, group_size; // Of a row, with its padding.
-    grouped_row weights, activations[MAX_ROWS];
-    uint8_t *packed; // A row of 4-bit weights.
-    const kernel_set *kernels;
-} operands;
-
-static void prepare_operands(execution *run, const mm *op, operands *rows) {
-    size_t batches = (op->blocks * op->format->groups + MM_GROUP_BATCH - 1) / MM_GROUP_BATCH;
-    size_t groups = rows->groups = batches * MM_GROUP_BATCH;
-    rows->group_size = run->config->block_size / op->format->groups;
-    size_t length = groups * rows->group_size;
-    size_t element_bytes = (op->m + 1) * length, number_bytes = (op->m + 2) * groups * 4;
-    int8_t *elements = memset(take_scratch(run, element_bytes, 1), 0, element_bytes);
-    int32_t *numbers = memset(take_scratch(run, number_bytes, 1), 0, number_bytes);
-    rows->weights = (grouped_row){elements, numbers, numbers + groups};
-    for (size_t j = 0; j < op->m; j++)
-        rows->activations[j] =
-            (grouped_row){elements + (j + 1) * length, numbers + (j + 2) * groups, NULL};
-    rows->packed = take_scratch(run, op->weights.count, 1);
-    rows->kernels = run->kernels;
-    // What UNIT and RSC leave in place: dw = 0, m = 1.
-    for (size_t g = 0; g < groups; g++) {
-        rows->weights.shifts[g] = op->format->width;
-        rows->weights.multipliers[g] = 1;
-    }
+static void *take_zeroed(execution *run, size_t count, size_t size) {
+    return memset(take_scratch(run, count, size), 0, count * size);
 }
 
-static void load_activations(const execution *run, const mm *op, uint32_t j, operands *rows) {
+static mm_activations make_activations(execution *run, const mm *op) {
+    size_t batches = (op->blocks * op->format->groups + MM_GROUP_BATCH - 1) / MM_GROUP_BATCH;
+    size_t groups = batches * MM_GROUP_BATCH, size = run->config->block_size / op->format->groups;
+    int8_t *elements = take_zeroed(run, op->m * groups, size);
+    int32_t *shifts = take_zeroed(run, op->m * groups, sizeof *shifts);
+    activation_row *rows = take_scratch(run, op->m, sizeof *rows);
+    for (size_t j = 0; j < op->m; j++)
+        rows[j] = (activation_row){elements + j * groups * size, shifts + j * groups};
+    return (mm_activations){groups, size, rows, op->m, op->format->nibbles != NULL, false};
+}
+
+// With the scales of UNIT and RSC: dw = 0, m = 1.
+static weight_row make_weights(execution *run, const mm *op, size_t groups) {
+    int32_t *numbers = take_scratch(run, 2 * groups, sizeof *numbers);
+    weight_row row = {NULL, numbers, numbers + groups};
+    for (size_t g = 0; g < groups; g++) {
+        row.shifts[g] = op->format->width;
+        row.multipliers[g] = 1;
+    }
+    return row;
+}
+
+static void load_activations(const execution *run, const mm *op, uint32_t j, activation_row row) {
     size_t block_size = run->config->block_size, groups = op->format->groups;
-    grouped_row *row = &rows->activations[j];
     for (uint32_t k = 0; k < op->blocks; k++) {
         size_t record = act_record(run->config, mm_act_row(op, j, k), op->first_block + k);
-        memcpy(row->elements + k * block_size, run->slice->act + record * block_size, block_size);
+        memcpy(row.elements + k * block_size, run->slice->act + record * block_size, block_size);
         for (size_t g = 0; g < groups; g++)
-            row->shifts[k * groups + g] =
-                -run->slice->scales[record].offsets[g * QUARTERS / groups];
+            row.shifts[k * groups + g] = -run->slice->scales[record].offsets[g * QUARTERS / groups];
     }
-    // The quantizer never makes -128, but the back door can store it.
-    if (memchr(row->elements, 0x80, op->blocks * block_size))
-        rows->kernels = &plain_kernels;
 }
 
-static void load_weights(const execution *run, const mm *op, uint32_t n, operands *rows) {
-    const int8_t *nibbles = op->format->nibbles;
-    sparse_memory_read(run->slice->dram, region_row(op->weights, n),
-                       nibbles ? (void *)rows->packed : rows->weights.elements, op->weights.count);
-    if (nibbles)
-        run->kernels->unpack(rows->weights.elements, rows->packed, nibbles, op->weights.count);
+// `count` bytes of DRAM, in place if `readable` bytes are left in the page, else put in `room`.
+static const void *view_dram(const execution *run, uint64_t address, size_t count, size_t readable,
+                             void *room) {
+    if (address % SPARSE_PAGE_BYTES + readable <= SPARSE_PAGE_BYTES)
+        return sparse_memory_view(run->slice->dram, address);
+    sparse_memory_read(run->slice->dram, address, room, count);
+    return room;
 }
 
-static void set_int8_scales(const mm *op, const uint8_t *bytes, grouped_row row) {
+// Weight row n as `length` elements; those past its end meet zero activations, so may be anything.
+// `room` holds twice as many.
+static const int8_t *load_weights(const execution *run, const mm *op, uint32_t n, size_t length,
+                                  int8_t *room) {
+    uint64_t address = region_row(op->weights, n), count = op->weights.count;
+    if (!op->format->nibbles)
+        return view_dram(run, address, count, length, room);
+    const uint8_t *packed = view_dram(run, address, count, count, room + length);
+    run->kernels->unpack(room, packed, op->format->nibbles, count);
+    return room;
+}
+
+static void set_int8_scales(const mm *op, const uint8_t *bytes, weight_row row) {
     for (size_t k = 0, blocks = op->blocks; k < blocks; k++) {
         int32_t shift = op->format->width - bytes[k];
         for (size_t g = 0; g < QUARTERS; g++)
@@ -63,11 +69,12 @@ static void set_int8_scales(const mm *op, const uint8_t *bytes, grouped_row row)
     }
 }
 
-static void set_4bit_scales(const mm *op, const uint8_t *bytes, grouped_row row) {
+static void set_4bit_scales(const mm *op, const uint8_t *bytes, weight_row row) {
     for (size_t k = 0, blocks = op->blocks; k < blocks; k++) {
         uint32_t word;
         memcpy(&word, bytes + k * sizeof word, sizeof word);
         int32_t shift = op->format->width - (int32_t)(word & 0xff);
+#pragma GCC unroll 4
         for (size_t g = 0; g < QUARTERS; g++) {
             row.shifts[k * QUARTERS + g] = shift;
             row.multipliers[k * QUARTERS + g] = (int32_t)(word >> (8 + 6 * g) & 63);
@@ -76,7 +83,7 @@ static void set_4bit_scales(const mm *op, const uint8_t *bytes, grouped_row row)
 }
 
 // False if a scale has its sign bit set.
-static bool set_nvfp4_scales(const mm *op, const uint8_t *bytes, grouped_row row) {
+static bool set_nvfp4_scales(const mm *op, const uint8_t *bytes, weight_row row) {
     for (size_t g = 0; g < op->block_scales.count; g++) {
         if (bytes[g] & 0x80)
             return false;
@@ -87,12 +94,12 @@ static bool set_nvfp4_scales(const mm *op, const uint8_t *bytes, grouped_row row
     return true;
 }
 
-static bool load_block_scales(execution *run, const mm *op, uint32_t n, grouped_row row) {
-    uint8_t bytes[MAX_BLOCKS * MAX_GROUPS_PER_BLOCK];
+static bool load_block_scales(execution *run, const mm *op, uint32_t n, weight_row row) {
+    uint8_t room[MAX_BLOCKS * MAX_GROUPS_PER_BLOCK];
     if (!op->block_scales.rows)
         return true;
-    sparse_memory_read(run->slice->dram, region_row(op->block_scales, n), bytes,
-                       op->block_scales.count);
+    size_t count = op->block_scales.count;
+    const uint8_t *bytes = view_dram(run, region_row(op->block_scales, n), count, count, room);
     if (op->format_number == OTPU_INT8)
         set_int8_scales(op, bytes, row);
     else if (op->format_number != OTPU_NVFP4)
@@ -104,21 +111,23 @@ static bool load_block_scales(execution *run, const mm *op, uint32_t n, grouped_
 
 // Fills M rows of N accumulators, and each weight row's Sw.
 static bool multiply(execution *run, const mm *op, int64_t *accumulators, uint32_t *row_scales) {
-    operands rows;
-    prepare_operands(run, op, &rows);
+    mm_activations activations = make_activations(run, op);
     for (uint32_t j = 0; j < op->m; j++)
-        load_activations(run, op, j, &rows);
+        load_activations(run, op, j, activations.rows[j]);
+    run->kernels->arrange(&activations);
+
+    weight_row weights = make_weights(run, op, activations.groups);
+    size_t length = activations.groups * activations.group_size;
+    int8_t *room = take_zeroed(run, 2, length);
     for (uint32_t n = 0; n < op->n; n++) {
-        load_weights(run, op, n, &rows);
-        if (!load_block_scales(run, op, n, rows.weights))
+        if (!load_block_scales(run, op, n, weights))
             return false;
         row_scales[n] = FP32_ONE;
         if (op->row_scales.rows)
             sparse_memory_read(run->slice->dram, region_row(op->row_scales, n), &row_scales[n],
                                sizeof *row_scales);
-        for (size_t j = 0; j < op->m; j++)
-            accumulators[j * op->n + n] = rows.kernels->accumulate(
-                &rows.weights, &rows.activations[j], rows.groups, rows.group_size);
+        weights.elements = load_weights(run, op, n, length, room);
+        run->kernels->accumulate(&activations, &weights, accumulators + n, op->n);
     }
     return true;
 }

@@ -18,8 +18,9 @@ typedef int32_t signed_lanes __attribute__((vector_size(32))); // A comparison g
 
 void avx2_map(unsigned function, uint32_t *out, row_operand a, row_operand b, size_t count);
 void avx2_unpack(int8_t *out, const uint8_t *bytes, const int8_t *values, size_t count);
-int64_t avx2_accumulate(const grouped_row *weights, const grouped_row *activations, size_t groups,
-                        size_t group_size);
+void avx2_arrange(mm_activations *activations);
+void avx2_accumulate(const mm_activations *activations, const weight_row *weights, int64_t *out,
+                     size_t stride);
 
 AVX2_INLINE lanes splat(uint32_t x) {
     return (lanes)_mm256_set1_epi32((int)x);

@@ -77,7 +77,7 @@ AVX2 static void quantize(int8_t *out, const uint32_t *x, uint32_t factor, size_
 }
 
 const kernel_set *fastest_kernels(void) {
-    static const kernel_set avx2_kernels = {avx2_map, update,   dot,         max,
-                                            max_abs,  quantize, avx2_unpack, avx2_accumulate};
+    static const kernel_set avx2_kernels = {
+        avx2_map, update, dot, max, max_abs, quantize, avx2_unpack, avx2_arrange, avx2_accumulate};
     return __builtin_cpu_supports("avx2") ? &avx2_kernels : &plain_kernels;
 }
