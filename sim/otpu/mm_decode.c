@@ -96,18 +96,19 @@ static bool check_one_scale_per_row(execution *run, const mm *op) {
     return true;
 }
 
-// Under PAIR the rows alternate, so each block is a region of its own.
+// Under PAIR the bytes come from alternate rows, but the scales of both are compared.
 static void record_act_reads(execution *run, const mm *op) {
     uint32_t block_size = run->config->block_size, blocks = op->is_paired ? 1 : op->blocks;
     uint64_t next_row = effects_address(1, 0);
     for (uint32_t k = 0; k < op->blocks; k += blocks) {
-        uint32_t row = mm_act_row(op, 0, k), block = op->first_block + k;
+        uint64_t first = effects_address(mm_act_row(op, 0, k), (op->first_block + k) * block_size);
         effects_add_read(run->record,
-                         (effects_region){effects_address(row, block * block_size), next_row,
-                                          (uint64_t)blocks * block_size, op->m, OTPU_SPACE_ACT});
-        effects_add_read(run->record, (effects_region){effects_address(row, block), next_row,
-                                                       blocks, op->m, OTPU_SPACE_SCALE});
+                         (effects_region){first, next_row, (uint64_t)blocks * block_size, op->m,
+                                          OTPU_SPACE_ACT});
     }
+    effects_add_read(run->record,
+                     (effects_region){op->first_block, next_row, op->blocks,
+                                      op->is_paired ? 2 * op->m : op->m, OTPU_SPACE_SCALE});
 }
 
 bool mm_decode(execution *run, mm *op) {
