@@ -110,7 +110,8 @@ static void add_parameter_flags(recipe *plan) {
 static void choose_flags(recipe *plan) {
     const json_t *binding = plan->target->binding;
     string_list *flags = &plan->flags;
-    strings_add(flags, plan->is_systemc ? "--sc" : "--cc");
+    // A Verilated module refuses to run unless its time precision is the SystemC kernel's.
+    strings_add_words(flags, plan->is_systemc ? "--sc --timescale-override /1ps" : "--cc");
     strings_add_words(flags, "--prefix Vdut -O3 --x-initial unique --x-assign unique -Wno-fatal "
                              "-Wno-lint -Wno-style --output-split-cfuncs 2000 --top-module");
     strings_add(flags, get_text(binding, "top"));

@@ -108,6 +108,9 @@ static bool digest_unforeseen(const recipe *plan, const char *directory, digest 
 }
 
 bool verilate(const recipe *plan, const char *directory, digest *key, failure *why) {
+    // conda-forge's Verilator refuses --sc without these, though only its makefile would use them.
+    setenv("SYSTEMC_INCLUDE", "/usr/include", 0);
+    setenv("SYSTEMC_LIBDIR", "/usr/lib", 0);
     string_list arguments = {0}, command = {0};
     strings_add(&command, plan->tool.path);
     strings_add(&command, "-f");

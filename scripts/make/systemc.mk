@@ -1,0 +1,4 @@
+# Compares the two kernels on every mutant and on clean builds, which is too slow for `make test`.
+.PHONY: systemc-test
+systemc-test: all
+	@THOROUGH=1 LOCKSTEP=$(abspath $(BUILD))/lockstep scripts/run_tests.sh rtl_bind/drivers/tests/systemc_test.sh
