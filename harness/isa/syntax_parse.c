@@ -173,27 +173,34 @@ static bool check_shared_bases(parser *state) {
     return true;
 }
 
-static bool parse_mnemonic(parser *state, const char *mnemonic) {
-    const syntax_form *form = state->language->forms;
+static const syntax_form *find_form(const syntax *language, const char *mnemonic) {
+    const syntax_form *form = language->forms;
     while (strcasecmp(form->mnemonic, mnemonic) != 0)
         if (!form++->mask)
-            return fail(state->why, "unknown instruction '%.40s'", mnemonic);
-    state->form = form;
+            return NULL;
+    return form;
+}
+
+static bool parse_operands(parser *state, char *text) {
+    const syntax_form *form = state->form;
     state->words[0] = form->pattern;
     for (size_t i = 0; i < syntax_operand_count(form); i++)
         bit_field_set(state->words, form->operands[i].field, form->operands[i].default_value);
-    return true;
+    while (text)
+        if (!parse_operand(state, strsep(&text, " ")))
+            return false;
+    return check_shared_bases(state);
 }
 
 bool syntax_parse(const syntax *language, const char *line, uint32_t *words, failure *why) {
-    parser state = {.language = language, .words = words, .why = why};
     memset(words, 0, language->word_count * sizeof *words);
-    char *tokens = tidy(line), *rest = tokens;
-    bool is_parsed = parse_mnemonic(&state, strsep(&rest, " "));
-    while (is_parsed && rest)
-        is_parsed = parse_operand(&state, strsep(&rest, " "));
-    free(tokens);
+    char *mnemonic = tidy(line), *operands = mnemonic;
+    strsep(&operands, " ");
+    parser state = {language, find_form(language, mnemonic), words, .why = why};
+    bool is_parsed = state.form ? parse_operands(&state, operands)
+                                : fail(why, "unknown instruction '%.40s'", mnemonic);
+    free(mnemonic);
     for (unsigned i = 0; i < language->word_count; i++)
         words[i] |= state.stray[i];
-    return is_parsed && check_shared_bases(&state);
+    return is_parsed;
 }

@@ -21,11 +21,11 @@ static uint64_t target_row(gather op, uint64_t slice, uint64_t row) {
     return region_row(op.target, row) + slice * op.slice_stride;
 }
 
-// The same step as another slice would take it, with nothing recorded.
+// The same step as another slice that has arrived would take it, with nothing recorded.
 static execution seen_from(const execution *run, unsigned slice) {
     execution other = *run;
     other.slice = &run->model->slices[slice];
-    other.words = slice_next_words(run->model, other.slice);
+    other.words = other.slice->program + other.slice->pc * OTPU_WORDS;
     other.record = NULL;
     return other;
 }
@@ -68,12 +68,12 @@ static bool check_all_arrived(execution *run) {
     unsigned opcode = field_of(run, OTPU_OPCODE);
     bool have_arrived = true;
     for (unsigned k = 0; k < run->config->slices; k++) {
-        execution other = seen_from(run, k);
-        if (!other.slice->is_running)
+        const slice_state *other = &run->model->slices[k];
+        const uint32_t *words = slice_next_words(run->model, other);
+        if (!other->is_running)
             return refuse_illegal(run, "a collective needs every slice, but slice %u has halted",
                                   k);
-        unsigned theirs =
-            other.words && !other.slice->is_released ? field_of(&other, OTPU_OPCODE) : OTPU_NOP;
+        unsigned theirs = words && !other->is_released ? otpu_get(words, OTPU_OPCODE) : OTPU_NOP;
         if (theirs != opcode && (theirs == OTPU_BAR || theirs == OTPU_GATHER))
             return refuse_illegal(run, "slices must meet at the same collective: slice %u is at %s",
                                   k, theirs == OTPU_BAR ? "BAR" : "GATHER");

@@ -96,11 +96,12 @@ static dense_array array_of(const otpu_config *config, const slice_state *slice,
     }
 }
 
-// NULL if the range leaves the array.
-static char *locate(dense_array array, uint64_t address, size_t count) {
+static bool holds(dense_array array, uint64_t address, size_t count) {
+    return address >> 32 < array.rows && is_inside((uint32_t)address, count, array.columns);
+}
+
+static char *locate(dense_array array, uint64_t address) {
     size_t row = address >> 32, column = (uint32_t)address;
-    if (row >= array.rows || !is_inside(column, count, array.columns))
-        return NULL;
     return (char *)array.start + (row * array.columns + column) * array.element_bytes;
 }
 
@@ -112,10 +113,10 @@ bool otpu_read(const otpu_model *model, unsigned slice, otpu_space space, uint64
         return true;
     }
     dense_array array = array_of(&model->config, state, space);
-    const char *stored = locate(array, address, count);
-    if (stored && count)
-        memcpy(values, stored, count * array.element_bytes);
-    return stored != NULL;
+    if (!holds(array, address, count))
+        return false;
+    memcpy(values, locate(array, address), count * array.element_bytes);
+    return true;
 }
 
 bool otpu_write(otpu_model *model, unsigned slice, otpu_space space, uint64_t address, size_t count,
@@ -126,9 +127,9 @@ bool otpu_write(otpu_model *model, unsigned slice, otpu_space space, uint64_t ad
         return true;
     }
     dense_array array = array_of(&model->config, state, space);
-    char *stored = locate(array, address, count);
-    if (stored && count)
-        memcpy(stored, values, count * array.element_bytes);
+    if (!holds(array, address, count))
+        return false;
+    memcpy(locate(array, address), values, count * array.element_bytes);
     state->registers[0] = 0;
-    return stored != NULL;
+    return true;
 }

@@ -148,8 +148,8 @@ static void programs_at_the_edge_are_legal(void **state) {
         "LD src=3 dst=-1; ST dst=3 src=-1; VOP dst=-1; QACT src=-1; QST scales=3; GATHER src=-1",
         "LI rd=r1 value=-4; LD src=r1+8 dst=r1+65539 words=1",
         "MM nvfp4 n=1 kb=1 scales=-1 srs=1 unit; MM fp4 n=1 kb=1 scales=0xffffc rsc",
-        "VOP FILL a=-1 b_imm cols=1; VOP EXP2 b=-1 cols=1; VOP OUTER a=-1 b=9 b_row cols=1 "
-        "unit_gate",
+        "VOP FILL a=-1 b_imm cols=1; VOP EXP2 b=-1 cols=1",
+        "VOP OUTER a=-1 b=9 b_row cols=1 unit_gate",
         "VOP COPY a=1 cols=8; VOP COPY dst=1 rows=4 cols=1 drs=2 ars=2; VOP RSUM dst=2 cols=4",
         "VOP ADD a=9 dst=0 b=1 b_row cols=2",
         "QST kb=1 step=16 scales=4; QST kb=1 scales=16 row half",

@@ -23,16 +23,16 @@ static number unpack(uint32_t x) {
 static uint32_t round_and_flush(uint32_t sign, uint64_t significand, int place) {
     if (!significand)
         return sign;
-    int dropped = 40 - __builtin_clzll(significand);
-    if (place + dropped < LOWEST_PLACE)
+    for (; significand < UINT64_C(1) << 60; place--)
+        significand *= 2;
+    int dropped = 61 - 24;
+    if (dropped < LOWEST_PLACE - place)
         dropped = LOWEST_PLACE - place;
     if (dropped > 62)
         return sign;
-    uint64_t kept = dropped > 0 ? significand >> dropped : significand << -dropped;
-    if (dropped > 0) {
-        uint64_t rest = significand - (kept << dropped), half = UINT64_C(1) << (dropped - 1);
-        kept += rest > half || (rest == half && kept % 2);
-    }
+    uint64_t kept = significand >> dropped, half = UINT64_C(1) << (dropped - 1);
+    uint64_t rest = significand - (kept << dropped);
+    kept += rest > half || (rest == half && kept % 2);
     uint64_t bits = (uint64_t)(place + dropped - LOWEST_PLACE) * HIDDEN_BIT + kept;
     return sign | (bits < HIDDEN_BIT ? 0 : bits > 0x7f800000 ? 0x7f800000 : (uint32_t)bits);
 }
