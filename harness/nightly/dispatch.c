@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "harness/nightly/progress.h"
@@ -13,8 +14,8 @@
 
 // A run keeps its own time limit. This is for a worker that is stuck outside the run.
 enum { GRACE_SECONDS = 30 };
-// The tally is saved every second, or less often if that would take over 1% of the time.
-enum { SAVE_SECONDS = 1, SAVE_COST_RATIO = 100 };
+// The tally is saved ten times a second, or less often if that would take over 1% of a core.
+static const double SAVE_SECONDS = 0.1, SAVE_COST_RATIO = 100;
 
 typedef struct {
     running_night *night;
@@ -94,8 +95,9 @@ static bool save_if_due(dispatcher *self, failure *why) {
     if (!self->has_unsaved || now < self->save_at)
         return true;
     self->has_unsaved = false;
+    clock_t before = clock();
     bool saved = store_save(self->night->options.directory, self->night->tally, why);
-    self->save_at = now + SAVE_SECONDS + SAVE_COST_RATIO * (monotonic_seconds() - now);
+    self->save_at = now + SAVE_SECONDS + SAVE_COST_RATIO * (double)(clock() - before) / CLOCKS_PER_SEC;
     return saved;
 }
 

@@ -145,8 +145,9 @@ json_t *night_run(const plan *work, night_options options, failure *why) {
     int lock = store_claim(options.directory, why);
     if (lock < 0)
         return NULL;
-    // A file size limit should fail a write, as a full disk does.
+    // A file size limit should fail a write, as a full disk does, and a lost log end nothing.
     signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
     running_night night = {work, options, allocate_zeroed(work->target_count, sizeof(design *)),
                            tally_create(plan_identity(work), options.part)};
     json_t *summary = open_night(&night, why) ? run_opened(&night, why) : NULL;
