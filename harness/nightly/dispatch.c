@@ -97,7 +97,8 @@ static bool save_if_due(dispatcher *self, failure *why) {
     self->has_unsaved = false;
     clock_t before = clock();
     bool saved = store_save(self->night->options.directory, self->night->tally, why);
-    self->save_at = now + SAVE_SECONDS + SAVE_COST_RATIO * (double)(clock() - before) / CLOCKS_PER_SEC;
+    self->save_at =
+        now + SAVE_SECONDS + SAVE_COST_RATIO * (double)(clock() - before) / CLOCKS_PER_SEC;
     return saved;
 }
 

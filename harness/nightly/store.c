@@ -51,13 +51,24 @@ static const char *foreign_file(const char *directory) {
     return NULL;
 }
 
+// A night that has just been killed holds its lock for a moment more.
+static bool lock_patiently(int file) {
+    enum { ATTEMPTS = 100, PAUSE_MICROSECONDS = 20000 };
+    for (int attempt = 1; lockf(file, F_TLOCK, 0) != 0; attempt++) {
+        if (attempt == ATTEMPTS)
+            return false;
+        usleep(PAUSE_MICROSECONDS);
+    }
+    return true;
+}
+
 // Unlike flock's, this lock is not shared with workers, so it is free the moment we are killed.
 static int lock(const char *directory, failure *why) {
     char *path = format_string("%s/.lock", directory);
     int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (file < 0) {
         fail(why, "%s: %s", path, strerror(errno));
-    } else if (lockf(file, F_TLOCK, 0) != 0) {
+    } else if (!lock_patiently(file)) {
         fail(why, "%s: %s", directory,
              errno == EAGAIN || errno == EACCES ? "another lockstep is running in this directory"
                                                 : strerror(errno));

@@ -12,8 +12,8 @@ time_night() {
     for _ in 1 2 3; do
         rm -rf "$scratch/night"
         start=$EPOCHREALTIME
-        "$lockstep" nightly "$@" -o "$scratch/night" >"$scratch/log" 2>&1 ||
-            { cat "$scratch/log" >&2 && exit 1; }
+        "$lockstep" nightly "$@" -o "$scratch/night" >>"$scratch/log" 2>&1 ||
+            { tail "$scratch/log" >&2 && exit 1; }
         echo "$start $EPOCHREALTIME"
     done | awk '{t = $2 - $1} NR == 1 || t < best {best = t} END {print best}'
 }
@@ -25,15 +25,9 @@ report() {
             (value $4) ? \"met\" : \"MISSED\"}"
 }
 
-built_files() {
-    find "${LOCKSTEP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/lockstep}" -type f \
-        \( -name '*.so' -o -name '*.o' \) -newer "$scratch/warm" | wc -l
-}
-
 "$lockstep" nightly --seeds 1 -o "$scratch/first" >/dev/null 2>&1
-touch "$scratch/warm"
 
-for workload in "demo-otpu ${OTPU_SEEDS:-40}" "demo-npu ${NPU_SEEDS:-1000}"; do
+for workload in "demo-otpu ${OTPU_SEEDS:-200}" "demo-npu ${NPU_SEEDS:-2000}"; do
     read -r dut seeds <<<"$workload"
     one=$(time_night --dut "$dut" --seeds "1..$seeds" -j 1)
     two=$(time_night --dut "$dut" --seeds "1..$seeds" -j 2)
@@ -42,4 +36,4 @@ for workload in "demo-otpu ${OTPU_SEEDS:-40}" "demo-npu ${NPU_SEEDS:-1000}"; do
     tiny=$(time_night --dut "$dut" --seeds 1..200 --length 1 -j 1)
     report "nightly: overhead per case, $dut" "1000 * $tiny / 200" ms "< 50"
 done
-report "nightly: files rebuilt with nothing changed" "$(built_files)" "" "== 0"
+report "nightly: builds with nothing changed" "$(grep -ci building "$scratch/log")" "" "== 0"

@@ -66,7 +66,7 @@ static void print_target_row(const json_t *target, const json_t *throughput, FIL
     print_markup(out, "<tr><td>%s", get_text(target, "label"));
     if (has_field(options, "mutant"))
         print_markup(out, " <span class=dim>with mutant %s</span>", get_text(options, "mutant"));
-    fputs("<td>", out);
+    fputs("<td class=number>", out);
     char hash[13];
     snprintf(hash, sizeof hash, "%s", get_text(target, "rtl_hash"));
     print_markup(out, "<code title='%s'>%s</code>", get_text(target, "tool_version"), hash);
@@ -81,7 +81,8 @@ static void print_target_row(const json_t *target, const json_t *throughput, FIL
 static void print_throughput(const json_t *summary, FILE *out) {
     const json_t *throughput = json_object_get(summary, "throughput");
     fputs("<section id=throughput><h2>Designs and throughput</h2><div class=card><table><tr>"
-          "<th>Design<th>RTL<th class=number>Passed<th class=number>Diverged<th class=number>Errors"
+          "<th>Design<th class=number>RTL<th class=number>Passed<th class=number>Diverged<th "
+          "class=number>Errors"
           "<th class=number>Skipped<th class=number>Instructions<th class=number>Instructions/s"
           "<th class=number>Cycles/s\n",
           out);
