@@ -138,7 +138,9 @@ static void handle_event(checker *self, slice_state *slice, const event *next) {
     case EVENT_MATCHED:
         if (next->space == self->isa->host_space)
             host_note_overwrite(slice, next);
-        take_in_turn(self, slice, next);
+        if (!next->data || !event_queue_is_empty(&slice->backlog) ||
+            !take_plain_write(self, slice, next))
+            take_in_turn(self, slice, next);
         break;
     case EVENT_HOST:
         if (self->isa->host_space != ISA_NO_SPACE)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/support/bytes.h"
 #include "harness/support/numbers.h"
 
 uint64_t element_value(const void *bytes, unsigned element_bytes) {
@@ -65,11 +66,25 @@ static void fill_merged_values(ledger *owed, const effects *record) {
         owed->marks.bytes[k] &= MARK_REPEATED;
 }
 
+static void index_spans(ledger *owed) {
+    owed->unlanded = owed->wrong = owed->actual.size = owed->marks.size = owed->spaces = 0;
+    for (ledger_span *span = owed->spans; span < owed->spans + owed->span_count; span++) {
+        span->first_mark = owed->unlanded;
+        owed->unlanded += span->count;
+        if (!(owed->spaces >> span->space & 1))
+            owed->lowest[span->space] = span->address;
+        owed->spaces |= 1u << span->space;
+        owed->past_highest[span->space] = span->address + span->count;
+    }
+    memset(buffer_extend(&owed->marks, owed->unlanded), 0, owed->unlanded);
+}
+
 void ledger_open(ledger *owed, const effects *record, unsigned spaces) {
     enum { SPARE_WRITES = 256 };
     owed->spans =
         reserve_array(owed->spans, &owed->span_capacity, record->write_count, sizeof *owed->spans);
     owed->span_count = 0;
+    owed->last_span = NULL;
     owed->writes_left = SPARE_WRITES;
     for (size_t i = 0; i < record->write_count; i++) {
         const effects_write *write = &record->writes[i];
@@ -90,12 +105,7 @@ void ledger_open(ledger *owed, const effects *record, unsigned spaces) {
     if (overlaps)
         merge_sorted_spans(owed);
 
-    owed->unlanded = owed->wrong = owed->actual.size = owed->marks.size = 0;
-    for (size_t i = 0; i < owed->span_count; i++) {
-        owed->spans[i].first_mark = owed->unlanded;
-        owed->unlanded += owed->spans[i].count;
-    }
-    memset(buffer_extend(&owed->marks, owed->unlanded), 0, owed->unlanded);
+    index_spans(owed);
     if (overlaps)
         fill_merged_values(owed, record);
 }
@@ -127,6 +137,24 @@ ledger_run ledger_find(const ledger *owed, unsigned space, uint64_t address, uin
         return (ledger_run){0};
     uint32_t first = (uint32_t)(address - span->address);
     return (ledger_run){span, first, (uint32_t)smaller(count, span->count - first)};
+}
+
+bool ledger_land_as_next(ledger *owed, unsigned space, uint64_t address, uint32_t count,
+                         const uint8_t *values) {
+    const ledger_span *span = owed->last_span;
+    if (!span || span->space != space || address - span->address >= span->count)
+        span = owed->last_span = span_at_or_after(owed, space, address);
+    if (!span || address < span->address || count > span->count - (address - span->address))
+        return false;
+    ledger_run run = {span, (uint32_t)(address - span->address), count};
+    uint8_t *marks = ledger_marks(owed, run);
+    if (!is_all_zero(marks, count) || memcmp(values, owed->expected + ledger_offset(run),
+                                             (size_t)count * span->element_bytes) != 0)
+        return false;
+    memset(marks, MARK_RIGHT, count);
+    owed->unlanded -= count;
+    owed->writes_left -= smaller(owed->writes_left, count);
+    return true;
 }
 
 uint32_t ledger_owed_prefix(const ledger *owed, ledger_run run) {
@@ -162,12 +190,9 @@ bool ledger_land(ledger *owed, ledger_run run, const uint8_t *values) {
 }
 
 bool ledgers_may_overlap(const ledger *a, const ledger *b) {
-    for (size_t first = 0, last; first < a->span_count; first = last + 1) {
-        unsigned space = a->spans[first].space;
-        for (last = first; last + 1 < a->span_count && a->spans[last + 1].space == space;)
-            last++;
-        const ledger_span *nearest = span_at_or_after(b, space, a->spans[first].address);
-        if (nearest && nearest->address < a->spans[last].address + a->spans[last].count)
+    for (unsigned shared = a->spaces & b->spaces; shared; shared &= shared - 1) {
+        int space = __builtin_ctz(shared);
+        if (a->lowest[space] < b->past_highest[space] && b->lowest[space] < a->past_highest[space])
             return true;
     }
     return false;

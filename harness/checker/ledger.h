@@ -26,6 +26,9 @@ typedef struct {
 typedef struct {
     ledger_span *spans; // Disjoint, in order of space and address.
     size_t span_count, span_capacity;
+    const ledger_span *last_span; // Where the next write probably is, or NULL.
+    unsigned spaces;              // A bit for each that has a span, and so bounds below.
+    uint64_t lowest[ISA_MAX_SPACES], past_highest[ISA_MAX_SPACES];
     const uint8_t *expected;
     size_t expected_size;
     byte_buffer merged; // Holds `expected` if the instruction's writes overlap.
@@ -51,6 +54,9 @@ ledger_run ledger_find(const ledger *owed, unsigned space, uint64_t address, uin
 uint32_t ledger_owed_prefix(const ledger *owed, ledger_run run);
 // Notes the RTL's values, or for NULL the expected ones. True if all were right.
 bool ledger_land(ledger *owed, ledger_run run, const uint8_t *values);
+// The usual write in one step: it is all owed and all right. False, with nothing done, otherwise.
+bool ledger_land_as_next(ledger *owed, unsigned space, uint64_t address, uint32_t count,
+                         const uint8_t *values);
 bool ledgers_may_overlap(const ledger *a, const ledger *b);
 
 static inline uint8_t *ledger_marks(const ledger *owed, ledger_run run) {

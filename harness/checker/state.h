@@ -135,6 +135,8 @@ void host_check_race(checker *self, slice_state *slice, const rob_entry *entry);
 
 // units.c: starts, writes and dones. False, with nothing done, if the model is not there yet.
 bool handle_unit_event(checker *self, slice_state *slice, const event *next, uint64_t sequence);
+// Nearly every write is right, and from the first instruction of its unit. False for any other.
+bool take_plain_write(const checker *self, slice_state *slice, const event *write);
 void drain_backlog(checker *self, slice_state *slice);
 
 // retire.c

@@ -11,22 +11,30 @@ typedef struct {
     unsigned element_bytes;
 } pending_write;
 
+static logged_write *add_to_log(rob_entry *entry, const event *write, uint32_t count,
+                                uint64_t sequence) {
+    entry->writes = reserve_array(entry->writes, &entry->write_capacity, entry->write_count + 1,
+                                  sizeof *entry->writes);
+    logged_write *logged = &entry->writes[entry->write_count++];
+    *logged = (logged_write){.cycle = write->cycle,
+                             .sequence = sequence,
+                             .address = write->address,
+                             .data_offset = AS_EXPECTED,
+                             .count = count,
+                             .space = write->space};
+    return logged;
+}
+
 static void log_write(rob_entry *entry, const pending_write *write, uint32_t count,
                       bool as_expected, bool is_evidence) {
     if (is_evidence && ++entry->evidence_count > MOST_EVIDENCE)
         return;
-    entry->writes = reserve_array(entry->writes, &entry->write_capacity, entry->write_count + 1,
-                                  sizeof *entry->writes);
-    entry->writes[entry->write_count++] =
-        (logged_write){.cycle = write->rest.cycle,
-                       .sequence = write->sequence,
-                       .address = write->rest.address,
-                       .data_offset = as_expected ? AS_EXPECTED : entry->odd_values.size,
-                       .count = count,
-                       .space = write->rest.space,
-                       .is_evidence = is_evidence};
-    if (!as_expected)
-        buffer_append(&entry->odd_values, write->rest.data, (size_t)count * write->element_bytes);
+    logged_write *logged = add_to_log(entry, &write->rest, count, write->sequence);
+    logged->is_evidence = is_evidence;
+    if (as_expected)
+        return;
+    logged->data_offset = entry->odd_values.size;
+    buffer_append(&entry->odd_values, write->rest.data, (size_t)count * write->element_bytes);
 }
 
 // Blames each younger instruction that has already written one of these elements.
@@ -198,6 +206,24 @@ static void finish_entry(checker *self, slice_state *slice, rob_entry *entry) {
     if (entry->ledger.unlanded || entry->ledger.wrong)
         note_wrong_writes(entry);
     retire_done(self, slice);
+}
+
+bool take_plain_write(const checker *self, slice_state *slice, const event *write) {
+    unit_state *unit = &slice->units[write->unit];
+    if (!unit->running.count || self->isa->spaces[write->space].owner == OWNER_INSTRUCTION)
+        return false;
+    rob_entry *entry = unit->running.items[0];
+    for (size_t i = 0; i < entry->rivals.count; i++)
+        if (entry->rivals.items[i]->write_count)
+            return false;
+    if (entry->flaw.kind != FLAW_NONE ||
+        !ledger_land_as_next(&entry->ledger, write->space, write->address, write->count,
+                             write->data))
+        return false;
+    add_to_log(entry, write, write->count, self->sequence);
+    unit->last_writer = entry;
+    unit->last_write_cycle = write->cycle;
+    return true;
 }
 
 bool handle_unit_event(checker *self, slice_state *slice, const event *next, uint64_t sequence) {

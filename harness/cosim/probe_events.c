@@ -6,21 +6,21 @@
 
 enum { WIDE_CHUNK = 16 };
 
-static cosim *open_owner(const cosim_probe *probe) {
+static inline cosim *open_owner(const cosim_probe *probe) {
     cosim *self = probe->owner;
     bool is_open = self->checker && probe->slice < self->source->slice_count && !self->is_misused &&
                    !self->is_concluded;
     return is_open || cosim_open(self, probe->slice) ? self : NULL;
 }
 
-static void report(const cosim_probe *probe, event next) {
+static inline void report(const cosim_probe *probe, event *next) {
     cosim *self = open_owner(probe);
     if (!self)
         return;
-    next.slice = probe->slice;
-    if (self->slices[probe->slice].is_begin_held && next.kind != EVENT_HOST)
+    next->slice = probe->slice;
+    if (self->slices[probe->slice].is_begin_held && next->kind != EVENT_HOST)
         cosim_release_begin(self, probe->slice);
-    cosim_feed(self, &next);
+    cosim_feed(self, next);
 }
 
 static bool is_valid(const cosim_probe *probe, unsigned unit, unsigned space) {
@@ -44,7 +44,7 @@ void lockstep_reset(void *handle, uint64_t cycle) {
     if (self && self->slices[probe->slice].is_begin_held)
         cosim_forget_held(&self->slices[probe->slice]);
     else if (self && checker_progress(self->checker, probe->slice)->is_running)
-        report(probe, (event){.kind = EVENT_RESET, .cycle = cycle});
+        report(probe, &(event){.kind = EVENT_RESET, .cycle = cycle});
 }
 
 uint64_t lockstep_issue(void *handle, uint64_t cycle, uint32_t pc, const uint32_t *data) {
@@ -57,54 +57,59 @@ uint64_t lockstep_issue(void *handle, uint64_t cycle, uint32_t pc, const uint32_
     cosim_slice *slice = &self->slices[probe->slice];
     uint64_t index = slice->issued++;
     report(probe,
-           (event){.kind = EVENT_ISSUE, .cycle = cycle, .index = index, .pc = pc, .data = data});
+           &(event){.kind = EVENT_ISSUE, .cycle = cycle, .index = index, .pc = pc, .data = data});
     slice->has_issued = true;
     return index;
 }
 
 void lockstep_start(void *probe, uint64_t cycle, uint64_t index, unsigned unit) {
     if (is_valid(probe, unit, 0))
-        report(probe,
-               (event){.kind = EVENT_START, .cycle = cycle, .index = index, .unit = (uint8_t)unit});
+        report(
+            probe,
+            &(event){.kind = EVENT_START, .cycle = cycle, .index = index, .unit = (uint8_t)unit});
 }
 
 void lockstep_done(void *probe, uint64_t cycle, uint64_t index) {
-    report(probe, (event){.kind = EVENT_DONE, .cycle = cycle, .index = index});
+    report(probe, &(event){.kind = EVENT_DONE, .cycle = cycle, .index = index});
 }
 
-typedef void (*element_handler)(const cosim_probe *probe, const event *elements, unsigned stride);
+typedef void (*element_handler)(const cosim_probe *probe, event *elements, unsigned stride);
 
 // Simulators leave junk above the bits that count, so narrow 64-bit values are extended here.
-static void pass_elements(const cosim_probe *probe, event elements, unsigned stride,
+static void pass_extended(const cosim_probe *probe, event *elements, unsigned stride,
                           element_handler handle) {
-    const isa_space *space = &probe->owner->isa->spaces[elements.space];
-    elements.slice = probe->slice;
-    if (space->element_bytes != sizeof(int64_t) || space->value_bits == 64) {
-        handle(probe, &elements, stride);
-        return;
-    }
-    unsigned unused_bits = 64u - space->value_bits;
-    const uint8_t *values = elements.data;
-    for (uint32_t left = elements.count; left; left -= elements.count) {
-        int64_t extended[WIDE_CHUNK];
-        elements.count = (uint32_t)smaller(left, WIDE_CHUNK);
-        for (uint32_t k = 0; k < elements.count; k++, values += sizeof(uint64_t)) {
+    unsigned unused_bits = 64u - probe->owner->isa->spaces[elements->space].value_bits;
+    const uint8_t *values = elements->data;
+    int64_t extended[WIDE_CHUNK];
+    elements->data = extended;
+    for (uint32_t left = elements->count; left; left -= elements->count) {
+        elements->count = (uint32_t)smaller(left, WIDE_CHUNK);
+        for (uint32_t k = 0; k < elements->count; k++, values += sizeof(uint64_t)) {
             uint64_t value;
             memcpy(&value, values, sizeof value);
             extended[k] = (int64_t)(value << unused_bits) >> unused_bits;
         }
-        elements.data = extended;
-        handle(probe, &elements, stride);
-        elements.address += (uint64_t)elements.count * stride;
+        handle(probe, elements, stride);
+        elements->address += (uint64_t)elements->count * stride;
     }
+    elements->data = NULL;
 }
 
-static void report_write(const cosim_probe *probe, const event *write, unsigned stride) {
+static inline void pass_elements(const cosim_probe *probe, event *elements, unsigned stride,
+                                 element_handler handle) {
+    elements->slice = probe->slice;
+    if (probe->owner->isa->spaces[elements->space].element_bytes == sizeof(int64_t))
+        pass_extended(probe, elements, stride, handle);
+    else
+        handle(probe, elements, stride);
+}
+
+static void report_write(const cosim_probe *probe, event *write, unsigned stride) {
     (void)stride;
     const cosim_hooks *hooks = &probe->owner->hooks;
     if (hooks->on_write)
         hooks->on_write(hooks->context, write);
-    report(probe, *write);
+    report(probe, write);
 }
 
 void lockstep_write(void *handle, uint64_t cycle, unsigned unit, unsigned space, uint64_t address,
@@ -117,13 +122,13 @@ void lockstep_write(void *handle, uint64_t cycle, unsigned unit, unsigned space,
         cosim_misuse(probe->owner, "a probe must report a write to %s with lockstep_register",
                      described->name);
     pass_elements(probe,
-                  (event){.kind = EVENT_WRITE,
-                          .cycle = cycle,
-                          .unit = (uint8_t)unit,
-                          .space = (uint8_t)space,
-                          .address = address,
-                          .count = count,
-                          .data = data},
+                  &(event){.kind = EVENT_WRITE,
+                           .cycle = cycle,
+                           .unit = (uint8_t)unit,
+                           .space = (uint8_t)space,
+                           .address = address,
+                           .count = count,
+                           .data = data},
                   1, report_write);
 }
 
@@ -184,28 +189,28 @@ void lockstep_host(void *handle, uint64_t cycle, uint64_t address, uint32_t valu
         case_add_host_write(self->learned, probe->slice,
                             (lockstep_host_write){cycle, address, value});
     report(probe,
-           (event){
+           &(event){
                .kind = EVENT_HOST, .cycle = cycle, .address = address, .count = 1, .data = &value});
 }
 
 void lockstep_stall(void *probe, uint64_t cycle) {
-    report(probe, (event){.kind = EVENT_STALL, .cycle = cycle});
+    report(probe, &(event){.kind = EVENT_STALL, .cycle = cycle});
 }
 
 void lockstep_halt(void *handle, uint64_t cycle) {
     const cosim_probe *probe = handle;
-    report(probe, (event){.kind = EVENT_HALT, .cycle = cycle});
+    report(probe, &(event){.kind = EVENT_HALT, .cycle = cycle});
     probe->owner->slices[probe->slice].audit_round++;
 }
 
 void lockstep_error(void *probe, uint64_t cycle, const char *rule) {
-    report(probe, (event){.kind = EVENT_ERROR,
-                          .cycle = cycle,
-                          .data = rule,
-                          .count = rule ? (uint32_t)strlen(rule) : 0});
+    report(probe, &(event){.kind = EVENT_ERROR,
+                           .cycle = cycle,
+                           .data = rule,
+                           .count = rule ? (uint32_t)strlen(rule) : 0});
 }
 
-static void hold_load(const cosim_probe *probe, const event *load, unsigned stride) {
+static void hold_load(const cosim_probe *probe, event *load, unsigned stride) {
     event one = *load;
     one.count = stride == 1 ? load->count : 1;
     for (uint32_t k = 0; k < load->count; k += one.count) {
@@ -215,27 +220,28 @@ static void hold_load(const cosim_probe *probe, const event *load, unsigned stri
     }
 }
 
-static void audit(const cosim_probe *probe, const event *contents, unsigned stride) {
+static void audit(const cosim_probe *probe, event *contents, unsigned stride) {
     const cosim *self = probe->owner;
     if (!self->hooks.on_audit || !self->hooks.on_audit(self->hooks.context, contents, stride))
         checker_audit(self->checker, contents, stride);
 }
 
-static void pass_array(const cosim_probe *probe, event contents, unsigned space, unsigned stride,
+static void pass_array(const cosim_probe *probe, event *contents, unsigned space, unsigned stride,
                        element_handler handle) {
-    contents.space = (uint8_t)space;
-    if (contents.count && is_valid(probe, 0, space) && open_owner(probe))
+    contents->space = (uint8_t)space;
+    if (contents->count && is_valid(probe, 0, space) && open_owner(probe))
         pass_elements(probe, contents, stride, handle);
 }
 
 void lockstep_load(void *probe, unsigned space, uint64_t address, unsigned stride, unsigned count,
                    const uint32_t *data) {
-    pass_array(probe, (event){.kind = EVENT_LOAD, .address = address, .count = count, .data = data},
+    pass_array(probe,
+               &(event){.kind = EVENT_LOAD, .address = address, .count = count, .data = data},
                space, stride, hold_load);
 }
 
 void lockstep_audit(void *probe, uint64_t cycle, unsigned space, uint64_t address, unsigned stride,
                     unsigned count, const uint32_t *data) {
-    pass_array(probe, (event){.cycle = cycle, .address = address, .count = count, .data = data},
+    pass_array(probe, &(event){.cycle = cycle, .address = address, .count = count, .data = data},
                space, stride, audit);
 }

@@ -116,7 +116,7 @@ static int run(int argc, char **argv) {
 const command replay_command = {
     .name = "replay",
     .operands = "TRACE",
-    .summary = "Run a trace again: is the divergence the same, different or gone?",
+    .summary = "Run a trace again, and say whether it fails the same way",
     .details =
         "The design, its stalls and the host's writes are those recorded, unless options say "
         "otherwise.\n\nExample:\n"
