@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/design/mutants.h"
 #include "harness/design/sv_tokens.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
@@ -202,7 +203,7 @@ static int by_text(const void *left, const void *right) {
 json_t *mechanical_mutants(const json_t *binding, const source_order *sources) {
     json_t *found = json_object(), *sample = json_array(), *mutant;
     for (size_t i = 0; i < sources->count; i++)
-        if (sources->items[i].file->origin != ORIGIN_PROBE)
+        if (can_be_mutated(&sources->items[i]))
             mutate_file(found, sources->items[i].file);
     string_list hashes = {0};
     const char *hash;

@@ -7,7 +7,7 @@
 #define MECHANICAL_PREFIX "auto-"
 
 // A sample of as many as the binding's "mechanical_mutants", in the form of mutants_read. A
-// mutant's name, and its place in the sample, depend only on the text of its own statement.
+// mutant's name and rank depend only on the text of its own statement.
 json_t *mechanical_mutants(const json_t *binding, const source_order *sources);
 
 #endif

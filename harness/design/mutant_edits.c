@@ -48,13 +48,13 @@ static const source_file *find_file(const source_order *sources, const char *tai
     unsigned matches = 0;
     for (size_t i = 0; i < sources->count; i++) {
         const ordered_source *source = &sources->items[i];
-        if (source->file->origin != ORIGIN_PROBE && path_ends_with(source->file->path, tail)) {
+        if (can_be_mutated(source) && path_ends_with(source->file->path, tail)) {
             found = source->file;
             matches++;
         }
     }
     if (matches != 1)
-        fail(why, "%u sources are named %s, not one", matches, tail);
+        fail(why, "%u sources are named %s, not one (included files do not count)", matches, tail);
     return matches == 1 ? found : NULL;
 }
 

@@ -7,6 +7,11 @@
 // The binding's written mutants, as an array; their keys are checked, but not yet their text.
 json_t *mutants_read(const json_t *binding, failure *why);
 
+// The design's own files that are compiled by name: an `include would not find a copy.
+static inline bool can_be_mutated(const ordered_source *source) {
+    return source->file->origin != ORIGIN_PROBE && !source->is_included;
+}
+
 // Puts `before` and `after` around a stretch of a source, which stays as it is.
 typedef struct {
     const source_file *file;

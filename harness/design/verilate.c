@@ -22,27 +22,23 @@ static bool add_path(string_list *arguments, const char *option, const char *pat
     return check_path(path, why);
 }
 
-// A mutated header is found before the original, as the directory is the first to be searched.
 static bool add_source(const recipe *plan, size_t index, const char *directory,
                        string_list *arguments, failure *why) {
-    const ordered_source *source = &plan->order.items[index];
-    char *text = mutated_text(source->file, &plan->edits);
+    const source_file *file = plan->order.items[index].file;
+    char *text = mutated_text(file, &plan->edits);
     if (!text)
-        return source->is_included || add_path(arguments, "", source->file->path, why);
-    const char *name = path_name(source->file->path);
-    char *copy = source->is_included ? path_join(directory, name)
-                                     : format_string("%s/%zu/%s", directory, index, name);
+        return add_path(arguments, "", file->path, why);
+    char *copy = format_string("%s/%zu/%s", directory, index, path_name(file->path));
     bool added = directory_create_for(copy, why) && file_replace(copy, text, strlen(text), why) &&
-                 (source->is_included || add_path(arguments, "", copy, why));
+                 add_path(arguments, "", copy, why);
     free(copy);
     free(text);
     return added;
 }
 
-static bool add_mutant_switch(const char *directory, string_list *arguments, failure *why) {
+static bool add_mutant_switch(string_list *arguments, failure *why) {
     char *package = installation_path(INSTALLED_RTL_BIND, MUTANT_SWITCH_PACKAGE, why);
-    bool added = package && add_path(arguments, "", package, why) &&
-                 add_path(arguments, "-I", directory, why);
+    bool added = package && add_path(arguments, "", package, why);
     free(package);
     return added;
 }
@@ -52,27 +48,29 @@ static bool list_arguments(const recipe *plan, const char *directory, string_lis
     strings_add_all(arguments, &plan->flags);
     strings_add(arguments, "--Mdir");
     bool listed = add_path(arguments, "", directory, why) &&
-                  (!plan->edits.count || add_mutant_switch(directory, arguments, why));
+                  (!plan->edits.count || add_mutant_switch(arguments, why));
     for (size_t i = 0; listed && i < plan->sources.include_directories.count; i++)
         listed = add_path(arguments, "-I", plan->sources.include_directories.items[i], why);
     for (size_t i = 0; listed && i < plan->order.count; i++)
-        listed = add_source(plan, i, directory, arguments, why);
+        listed = plan->order.items[i].is_included || add_source(plan, i, directory, arguments, why);
     return listed;
 }
 
-// The `verilator` script hands its command line to a shell, so the arguments go in a file. There a
-// backslash makes any character literal, also one that would start a comment.
+// A backslash makes any character literal, also one that would start a comment.
+static void append_escaped(byte_buffer *text, const char *argument) {
+    for (char previous = 0; *argument; previous = *argument++) {
+        if (strchr(" \t\"'\\*#", *argument) || (*argument == '/' && previous == '/'))
+            buffer_append(text, "\\", 1);
+        buffer_append(text, argument, 1);
+    }
+    buffer_append(text, "\n", 1);
+}
+
+// The `verilator` script hands its command line to a shell, so the arguments go in a file.
 static bool write_arguments(const string_list *arguments, const char *path, failure *why) {
     byte_buffer text = {0};
-    for (size_t i = 0; i < arguments->count; i++) {
-        for (const char *at = arguments->items[i]; *at; at++) {
-            if (strchr(" \t\"'\\*#", *at) ||
-                (*at == '/' && at > arguments->items[i] && at[-1] == '/'))
-                buffer_append(&text, "\\", 1);
-            buffer_append(&text, at, 1);
-        }
-        buffer_append(&text, "\n", 1);
-    }
+    for (size_t i = 0; i < arguments->count; i++)
+        append_escaped(&text, arguments->items[i]);
     bool written = file_replace(path, text.bytes, text.size, why);
     buffer_free(&text);
     return written;
