@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 packages=(gcc g++ make binutils libc6-dev verilator libjansson-dev zlib1g-dev libxxhash-dev
     liblz4-dev libsystemc-dev)
 test_packages=(libcmocka-dev jq git pkg-config clang-format clang-tidy shellcheck gtkwave chromium
-    libxml2-utils procps)
+    groff-base libxml2-utils procps)
 case "${1:-}" in
 --tests) packages+=("${test_packages[@]}") ;;
 "") ;;
