@@ -19,7 +19,7 @@
 #include "harness/support/tests/scratch.h"
 #include "harness/trace/envelope.h"
 
-enum { DEFAULT_ROUNDS = 20, MUTANTS_PER_SAMPLE = 5, STEP_LIMIT = 200, HANG_SECONDS = 120 };
+enum { DEFAULT_ROUNDS = 25, MUTANTS_PER_SAMPLE = 5, STEP_LIMIT = 200, HANG_SECONDS = 120 };
 
 static void assert_explained(bool is_accepted, const failure *why) {
     assert_true(is_accepted || (why->exit_code == EXIT_BAD_INPUT && *why->message));
@@ -150,22 +150,34 @@ static void fuzz_trace(rng *random, const char *signature) {
     use_trace("damaged.trace");
 }
 
+static void fuzz_log(rng *random, const test_case *source, const byte_buffer *log) {
+    byte_buffer copy = {0};
+    buffer_append(&copy, log->bytes, log->size);
+    mutate_bytes(random, &copy);
+    char *verdict = check_log(source, &copy);
+    if (access("trace", F_OK) == 0)
+        fuzz_trace(random, verdict);
+    free(verdict);
+    buffer_free(&copy);
+}
+
 static void fuzz_logs_and_traces(rng *random) {
     test_case *source = sample_case(random);
     byte_buffer log = sample_log(source);
     char *verdict = check_log(source, &log);
     assert_string_equal(verdict, "pass");
     free(verdict);
-    for (int i = 0; i < MUTANTS_PER_SAMPLE; i++) {
-        byte_buffer copy = {0};
-        buffer_append(&copy, log.bytes, log.size);
-        mutate_bytes(random, &copy);
-        verdict = check_log(source, &copy);
-        if (access("trace", F_OK) == 0)
-            fuzz_trace(random, verdict);
-        free(verdict);
-        buffer_free(&copy);
-    }
+    for (int i = 0; i < MUTANTS_PER_SAMPLE; i++)
+        fuzz_log(random, source, &log);
+    buffer_free(&log);
+    case_destroy(source);
+}
+
+// Unlike the generated logs, these overlap instructions and finish them out of order.
+static void fuzz_recorded_logs(rng *random) {
+    byte_buffer log = {0};
+    test_case *source = sample_recording(random, getenv("FUZZ_RECORDINGS"), &log);
+    fuzz_log(random, source, &log);
     buffer_free(&log);
     case_destroy(source);
 }
@@ -273,26 +285,37 @@ static void run_rounds(void (*round)(rng *random)) {
     alarm(0);
 }
 
-// A test's state is its fuzzer. One that fails keeps its directory.
+typedef struct {
+    const char *name;
+    void (*round)(rng *random);
+} fuzzer;
+
+// One that fails keeps its directory.
 static void fuzz(void **state) {
-    void (*const *round)(rng * random) = *state;
+    const fuzzer *chosen = *state;
     void *directory;
     assert_int_equal(enter_scratch(&directory), 0);
     print_message("in %s\n", (char *)directory);
-    run_rounds(*round);
+    run_rounds(chosen->round);
     leave_scratch(&directory);
 }
 
 int main(void) {
-    static void (*rounds[])(rng * random) = {fuzz_case_files,      fuzz_instruction_words,
-                                             fuzz_logs_and_traces, fuzz_binding,
-                                             fuzz_sources,         fuzz_plan_and_waivers};
-    static const char *const names[] = {"case files", "instruction words", "logs and traces",
-                                        "bindings",   "sources",           "plans and waivers"};
-    struct CMUnitTest tests[COUNT_OF(rounds)];
-    for (size_t i = 0; i < COUNT_OF(rounds); i++)
-        tests[i] =
-            (struct CMUnitTest){.name = names[i], .test_func = fuzz, .initial_state = &rounds[i]};
+    static fuzzer fuzzers[] = {
+        {"case files", fuzz_case_files},
+        {"instruction words", fuzz_instruction_words},
+        {"logs and traces", fuzz_logs_and_traces},
+        {"bindings", fuzz_binding},
+        {"sources", fuzz_sources},
+        {"plans and waivers", fuzz_plan_and_waivers},
+        {"recorded logs", fuzz_recorded_logs},
+    };
+    // The last needs outside data, which `make fuzz` names if it is there.
+    size_t count = COUNT_OF(fuzzers) - !getenv("FUZZ_RECORDINGS");
+    struct CMUnitTest tests[COUNT_OF(fuzzers)] = {0};
+    for (size_t i = 0; i < count; i++)
+        tests[i] = (struct CMUnitTest){
+            .name = fuzzers[i].name, .test_func = fuzz, .initial_state = &fuzzers[i]};
     if (getenv("FUZZ_ONLY"))
         cmocka_set_test_filter(getenv("FUZZ_ONLY"));
     return cmocka_run_group_tests(tests, NULL, NULL);

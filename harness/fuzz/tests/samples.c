@@ -1,5 +1,11 @@
 #include "harness/fuzz/tests/samples.h"
 
+#include <glob.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "harness/case/case_files.h"
 #include "harness/case/model_run.h"
 #include "harness/events/event_log.h"
 #include "harness/gen/gen.h"
@@ -12,7 +18,7 @@ test_case *sample_case(rng *random) {
     if (set == &isa_otpu)
         assert_true(config_set(set, &config, "S", 1 + rng_below(random, 2), &why));
     assert_true(set->resolve_config(&config, &why));
-    gen_options options = {.seed = rng_next(random) >> 1, .length = 12};
+    gen_options options = {.seed = rng_next(random) >> 1, .length = 5 + rng_below(random, 20)};
     test_case *source = gen_case(set, &config, &options, &why);
     assert_non_null(source);
     return source;
@@ -88,4 +94,20 @@ byte_buffer sample_log(const test_case *source) {
         record(&log, &(model_step){0}, (event){.kind = EVENT_HALT});
     record(&log, &(model_step){0}, (event){.kind = EVENT_END});
     return log.text;
+}
+
+test_case *sample_recording(rng *random, const char *directory, byte_buffer *log) {
+    char *pattern = format_string("%s/*/events.txt.gz", directory), chunk[4096];
+    glob_t found;
+    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    char *path = found.gl_pathv[rng_below(random, (uint32_t)found.gl_pathc)];
+    gzFile file = gzopen(path, "rbe");
+    for (int size; (size = gzread(file, chunk, sizeof chunk)) > 0;)
+        buffer_append(log, chunk, (size_t)size);
+    gzclose(file);
+    test_case *source = case_read(dirname(path), (config_overrides){0}, &(failure){0});
+    assert_non_null(source);
+    globfree(&found);
+    free(pattern);
+    return source;
 }

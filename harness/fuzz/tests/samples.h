@@ -9,5 +9,7 @@
 test_case *sample_case(rng *random);
 // What hardware would report that ran one instruction at a time, and all of them right.
 byte_buffer sample_log(const test_case *source);
+// One of the cases in `directory`, and its events.txt.gz.
+test_case *sample_recording(rng *random, const char *directory, byte_buffer *log);
 
 #endif

@@ -55,8 +55,9 @@ module otpu_slice #(
   task automatic read_line();
     string line;
     fields.delete();
-    while (fields.size() == 0 && $fgets(line, file) != 0) begin
+    while (fields.size() == 0) begin
       int first = 0;
+      if ($fgets(line, file) == 0) break;
       for (int at = 0; at < line.len(); at++)
         if (line[at] <= " ") begin
           fields.push_back(line.substr(first, at - 1));
