@@ -14,7 +14,10 @@ void handle_begin(checker *self, slice_state *slice) {
     slice->run += slice->has_begun;
     slice->has_begun = slice->progress.is_running = true;
     slice->has_halted = false;
-    self->isa->start_run(self->model, slice->number, slice->run);
+    // On the way to its own window, another slice may already have taken this one into a
+    // collective.
+    if (slice->run || !self->options.resume_from)
+        self->isa->start_run(self->model, slice->number, slice->run);
     if (slice->run)
         inputs_add_run(slice->inputs, slice->executed, slice->run, slice->rob.end);
     slice->head = slice->executed = slice->rob.end;
