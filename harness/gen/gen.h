@@ -11,6 +11,7 @@ typedef struct {
     uint64_t length;        // About how many instructions each slice executes; 0: the default.
     bool portable;          // Depend on nothing that the specification leaves open.
     bool known_divergences; // Also make what the real openTPU is known to get wrong.
+    bool junk;              // openTPU: fill the words that an instruction does not use.
     const char *kernel;     // A realistic kernel's name, or NULL for a random program.
     const json_t *holes;    // An array of names of coverage bins to lean toward, or NULL.
 } gen_options;

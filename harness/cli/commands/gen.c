@@ -5,7 +5,16 @@
 #include "harness/result/result.h"
 #include "harness/support/json_fields.h"
 
-enum { KEY_ISA = 256, KEY_SEED, KEY_LENGTH, KEY_WORKLOAD, KEY_PORTABLE, KEY_DIVERGENCES, KEY_TEXT };
+enum {
+    KEY_ISA = 256,
+    KEY_SEED,
+    KEY_LENGTH,
+    KEY_WORKLOAD,
+    KEY_PORTABLE,
+    KEY_DIVERGENCES,
+    KEY_JUNK,
+    KEY_TEXT
+};
 
 typedef struct {
     const isa *isa;
@@ -27,6 +36,7 @@ static const struct argp_option options[] = {
     {"portable", KEY_PORTABLE, 0, 0, "Depend on nothing that the specification leaves open", 0},
     {"known-divergences", KEY_DIVERGENCES, 0, 0,
      "Also make what the real openTPU is known to get wrong", 0},
+    {"junk", KEY_JUNK, 0, 0, "openTPU: put junk in the words that an instruction does not use", 0},
     {"text", KEY_TEXT, 0, 0, "Write programs as assembly, not hex", 0},
     {0}};
 
@@ -58,6 +68,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         return 0;
     case KEY_DIVERGENCES:
         own->generator.known_divergences = true;
+        return 0;
+    case KEY_JUNK:
+        own->generator.junk = true;
         return 0;
     case KEY_TEXT:
         own->form = PROGRAM_AS_TEXT;

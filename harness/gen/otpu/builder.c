@@ -7,6 +7,8 @@ void gen_emit(builder *self, draft next) {
     uint32_t head = next.opcode | registers << 8 | next.rd << 20 | next.flags << 24;
     uint32_t words[] = {head,    next.a.offset, next.b.offset, next.c.offset,
                         next.w4, next.w5,       next.w6,       next.w7};
+    if (self->plan->job->options->junk)
+        gen_add_junk(self, words);
     self->code =
         reserve_array(self->code, &self->code_capacity, self->now.code_size + 1, sizeof words);
     memcpy(self->code[self->now.code_size++], words, sizeof words);
@@ -47,7 +49,7 @@ void gen_note_register(builder *self, uint8_t reg, bool is_known, uint32_t value
 
 static uint32_t random_size(builder *self, dimension_range range, uint32_t usual) {
     uint32_t roll = between(self, 0, 199);
-    if (roll < 4)
+    if (roll < 6)
         return 0;
     if (roll < 24)
         return 1;

@@ -133,6 +133,7 @@ static inline uint64_t extent(uint64_t rows, uint64_t stride, uint64_t columns) 
 }
 
 void gen_emit(builder *self, draft next);
+void gen_add_junk(builder *self, uint32_t *words);
 void gen_emit_li(builder *self, uint8_t reg, uint32_t value);
 
 // `value`, often as a known register plus an offset, which wraps if the register is larger.

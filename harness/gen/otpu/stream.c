@@ -35,7 +35,8 @@ static placement state_placement(const builder *self, const stream_operands *str
 // Every result depends on hundreds of words, so left to chance nearly all would be NaN. This takes
 // the state and the operands from one fresh load.
 static void refresh_operands(builder *self, stream_operands *stream, uint64_t slot_words) {
-    uint64_t state_words = (uint64_t)stream->rows * stream->columns;
+    uint64_t state_words =
+        smaller((uint64_t)stream->rows * stream->columns, self->plan->layout.tmem.tame.size - 1);
     stream->slots = gen_place(
         self, (placement){.zone = ZONE_TAME, .size = larger(slot_words, state_words) + 1});
     uint64_t first = stream->slots.at.first;

@@ -23,18 +23,27 @@ static void touch_tmem(builder *self, span word) {
     }
 }
 
+// TMEM as far from the arena as can be, since a footprint there might hold the touch back.
+static operand remote(builder *self, uint64_t size) {
+    const arena *busy = &self->plan->layout.tmem;
+    uint64_t words = self->plan->config.tmem_words, first = (busy->tame.first + words / 2) % words;
+    if (first + size > words || spans_meet((span){first, size}, busy->wild))
+        return scratch(self, IN_TMEM, ZONE_TAME, size, (span){0});
+    return literal(first);
+}
+
 // Through the quantizer's scale word or the MXU's weights, since the DMA is mostly the busy unit.
 static void touch_dram(builder *self, span word) {
     uint32_t block = self->plan->config.block_size;
     if (chance(self, 55)) {
-        operand row = scratch(self, IN_TMEM, ZONE_TAME, block, (span){0});
+        operand row = remote(self, block);
         operand bytes = scratch(self, IN_DRAM, ZONE_WILD, block / 2, word);
         gen_emit(self, (draft){OTPU_QST, OTPU_QST_ROW | OTPU_QST_HALF, .a = row, .b = bytes,
                                .c = literal(word.first), .w4 = halves(1, 1), .w7 = 1});
         return;
     }
     act_tile tile = self->now.tiles[0];
-    operand output = scratch(self, IN_TMEM, ZONE_ANY, 1, (span){0});
+    operand output = remote(self, 1);
     gen_emit(self, (draft){OTPU_MM, OTPU_MM_UNIT, .a = literal(word.first - word.first % block),
                            .c = output, .w4 = halves(1, 1), .w6 = halves(1, 1 | tile.first << 8)});
 }

@@ -24,8 +24,8 @@ written_cases_run() {
 check "a written case executes --length instructions on each slice" written_cases_run
 
 text_is_the_same_program() {
-    "$LOCKSTEP" gen --seed 3 -o "$SCRATCH/hex"
-    "$LOCKSTEP" gen --seed 3 --text -o "$SCRATCH/text"
+    "$LOCKSTEP" gen --seed 3 --junk -o "$SCRATCH/hex"
+    "$LOCKSTEP" gen --seed 3 --junk --text -o "$SCRATCH/text"
     test -s "$SCRATCH/text/prog_0.s"
     "$LOCKSTEP" model "$SCRATCH/hex" --effects 0 >"$SCRATCH/hex.txt"
     "$LOCKSTEP" model "$SCRATCH/text" --effects 0 | cmp - "$SCRATCH/hex.txt"

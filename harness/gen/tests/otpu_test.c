@@ -24,7 +24,8 @@ static void programs_are_legal_and_exactly_as_long_as_asked(void **state) {
     (void)state;
     static const uint64_t lengths[] = {1, 2, 5, 30, 200, 200, 200, 200, 1000, 5000};
     for (uint64_t seed = 0; seed < 120; seed++) {
-        gen_options options = {seed, lengths[seed / 6 % 10], .known_divergences = seed >= 100};
+        gen_options options = {seed, lengths[seed / 6 % 10], .known_divergences = seed >= 100,
+                               .junk = seed % 5 == 0};
         expect_legal_and_exact(generate(&isa_otpu, configurations[seed % 6], options),
                                options.length);
     }
