@@ -21,6 +21,7 @@ static _Noreturn void give_up(const char *message) {
     exit(EXIT_BAD_INPUT);
 }
 
+// Seeds after the first two blocks are those of `gen --junk`.
 static test_case *generate(const design_options *options, const isa *set, uint64_t seed) {
     isa_config config = gen_default_config(set);
     bool varied = set == &isa_otpu && (seed - 1) / SEEDS_IN_BLOCK % 2;
@@ -30,7 +31,8 @@ static test_case *generate(const design_options *options, const isa *set, uint64
     test_case *source = NULL;
     if (config_apply_overrides(set, &config, overrides, &why) &&
         design_apply_mutant_settings(options, &config, &why) && set->resolve_config(&config, &why))
-        source = gen_case(set, &config, &(gen_options){.seed = seed}, &why);
+        source = gen_case(set, &config,
+                          &(gen_options){.seed = seed, .junk = seed > 2 * SEEDS_IN_BLOCK}, &why);
     if (!source)
         give_up(why.message);
     return source;

@@ -29,8 +29,9 @@ static void spoil_stride(builder *self, uint32_t *words, otpu_field rows, unsign
 
 void gen_add_junk(builder *self, uint32_t *words) {
     uint32_t opcode = otpu_get(words, OTPU_OPCODE);
+    // A CHAIN that took large junk for its count would load for hours before it went wrong.
     for (unsigned word = first_unused_word(opcode); word < OTPU_WORDS; word++)
-        words[word] = any_word(self);
+        words[word] = opcode == OTPU_HALT ? between(self, 1, 255) : any_word(self);
     if (opcode == OTPU_QACT)
         spoil_stride(self, words, OTPU_QACT_ROWS, 3, 1);
     if (opcode == OTPU_GATHER)
