@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     arena tmem, dram;
     arena far_dram;        // At the top of DRAM, and zero at first, so it costs no file size.
+    span sink;             // Below all else, and never read.
     span ordinary, themes; // Values to load; never written.
     span code, constants;  // Handed out as the program grows.
 } memory_layout;

@@ -45,6 +45,7 @@ static void plan_dram(program_plan *plan) {
     uint64_t next = 0, scale = larger(block, 32);
     if (rng_percent(plan->random, 25))
         next = somewhere(plan->random, smaller(whole / 16, HIGHEST_BASE) / block) * block;
+    layout->sink = take(plan, &next, block, 1);
     layout->ordinary = take(plan, &next, 4 * layout->tmem.tame.size, 2);
     layout->themes = take(plan, &next, scale * 4 * 4 * TAME_THEME_COUNT, 2);
     layout->themes.size -= layout->themes.size % (4 * (uint64_t)TAME_THEME_COUNT);

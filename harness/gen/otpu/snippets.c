@@ -14,7 +14,7 @@ static const struct {
                 {snippet_corner_vop, OTPU_VOP, 6, 0, 0}, {snippet_outer, OTPU_VOP, 3, 30, 0},
                 {snippet_qact, OTPU_QACT, 6, 20, 0},     {snippet_qst, OTPU_QST, 5, 15, 25},
                 {snippet_mm, OTPU_MM, 18, 12, 10},       {snippet_wide_mm, OTPU_MM, 1, 0, 0},
-                {snippet_dstep, OTPU_DSTEP, 2, 40, 40},  {snippet_stream, OTPU_STREAM, 2, 30, 60}};
+                {snippet_dstep, OTPU_DSTEP, 2, 40, 40},  {snippet_stream, OTPU_STREAM, 3, 30, 70}};
 
 void gen_choose_snippet_weights(program_plan *plan) {
     static const uint8_t thirds[] = {1, 3, 3, 3, 3, 3, 3, 9};

@@ -130,7 +130,7 @@ void snippet_stream(builder *self) {
     stream_form form = choose_form(self);
     stream_operands stream = place_operands(self, form.gate == GATE_SLOT ? 4 : 3);
     uint64_t target = stream.state.at.first;
-    if (chance(self, 50)) {
+    if (chance(self, 70)) {
         placement elsewhere = state_placement(self, &stream, ZONE_ANY);
         elsewhere.apart[0] = stream.state.at;
         target = gen_place(self, elsewhere).at.first;

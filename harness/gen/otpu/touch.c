@@ -6,10 +6,6 @@
 #include "harness/gen/otpu/snippets.h"
 #include "harness/gen/otpu/vector.h"
 
-static operand scratch(builder *self, memory_kind memory, zone part, uint64_t size, span apart) {
-    return gen_place(self, (placement){memory, part, size, .apart = {apart}});
-}
-
 static void touch_tmem(builder *self, span word) {
     uint32_t roll = between(self, 0, 9);
     if (roll < 4) {
@@ -17,7 +13,7 @@ static void touch_tmem(builder *self, span word) {
     } else if (roll < 7) {
         gen_load(self, gen_theme_span(self, THEME_ORDINARY, 1), word.first);
     } else {
-        operand copy = scratch(self, IN_TMEM, ZONE_WILD, 1, word);
+        operand copy = gen_place(self, (placement){.zone = ZONE_WILD, .size = 1, .apart = {word}});
         gen_emit_vop(self, &(vop_draft){OTPU_VOP_COPY, .rows = 1, .columns = 1, .target = copy,
                                         .a = literal(word.first)});
     }
@@ -28,7 +24,7 @@ static operand remote(builder *self, uint64_t size) {
     const arena *busy = &self->plan->layout.tmem;
     uint64_t words = self->plan->config.tmem_words, first = (busy->tame.first + words / 2) % words;
     if (first + size > words || spans_meet((span){first, size}, busy->wild))
-        return scratch(self, IN_TMEM, ZONE_TAME, size, (span){0});
+        return gen_place(self, (placement){.zone = ZONE_TAME, .size = size});
     return literal(first);
 }
 
@@ -37,7 +33,7 @@ static void touch_dram(builder *self, span word) {
     uint32_t block = self->plan->config.block_size;
     if (chance(self, 55)) {
         operand row = remote(self, block);
-        operand bytes = scratch(self, IN_DRAM, ZONE_WILD, block / 2, word);
+        operand bytes = literal(self->plan->layout.sink.first);
         gen_emit(self, (draft){OTPU_QST, OTPU_QST_ROW | OTPU_QST_HALF, .a = row, .b = bytes,
                                .c = literal(word.first), .w4 = halves(1, 1), .w7 = 1});
         return;
