@@ -9,7 +9,7 @@
 #include "harness/support/json_fields.h"
 
 // Past these, a huge instruction's further operands and older writers go unmentioned.
-enum { MOST_OPERANDS = 1 << 21, MOST_WRITERS = 64 };
+enum { MOST_OPERANDS = 1 << 20, MOST_WRITERS = 64 };
 
 static int by_location(const void *first, const void *second) {
     const operand *a = first, *b = second;
@@ -70,6 +70,10 @@ static operand *first_from(const operand_list *list, uint8_t space, uint64_t add
     return list->items + low;
 }
 
+static void age(operand *item) {
+    memmove(item->values + 1, item->values, sizeof item->values - sizeof *item->values);
+}
+
 static bool note_writes(void *context, const model_step *step) {
     const operand_list *list = context;
     const operand *end = list->items + list->count;
@@ -79,9 +83,10 @@ static bool note_writes(void *context, const model_step *step) {
              item < end && item->space == write->space &&
              item->address - write->address < write->count;
              item++) {
-            item->stale_value = item->writer == step->index ? item->stale_value : item->value;
+            if (item->writer != step->index)
+                age(item);
             item->writer = step->index;
-            memcpy(&item->value,
+            memcpy(item->values,
                    step->effects->data + write->offset +
                        (item->address - write->address) * write->element_bytes,
                    write->element_bytes);
@@ -96,10 +101,10 @@ static void take_values(const operand_list *list, const machine *model, uint64_t
     for (operand *item = list->items; item < list->items + list->count; item++) {
         uint64_t value = 0;
         set->read(model, list->slice, item->space, item->address, 1, &value);
-        if (value == item->value)
+        if (value == item->values[0])
             continue;
-        item->stale_value = item->value;
-        item->value = value;
+        age(item);
+        item->values[0] = value;
         item->writer = item->space == set->host_space ? dram_writer : WRITER_NONE;
     }
 }

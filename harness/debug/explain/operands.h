@@ -9,9 +9,11 @@
 #define WRITER_NONE UINT64_MAX
 #define WRITER_HOST (UINT64_MAX - 1)
 
+enum { OPERAND_AGES = 4 };
+
 typedef struct {
     uint64_t address, writer;
-    uint64_t value, stale_value; // After and before that write.
+    uint64_t values[OPERAND_AGES]; // After that write, before it, before the one before that...
     uint8_t space;
 } operand;
 
@@ -30,6 +32,8 @@ bool operands_find(const trace *recorded, operand_list *found);
 // The cycles from when the item's writer was done to when the reader could read it: negative if
 // they overlapped, null if the trace's window does not hold both.
 json_t *operands_slack(const operand_list *operands, const operand *item);
+// How long after its done a write may still be on its way into an array.
+uint32_t operands_settle_cycles(const operand_list *operands);
 
 // One object for each writer and space, the latest writer first: "space", "location" of the first
 // element, "elements", "slack", "source" ("instruction", "host" or "initial") and the instruction's

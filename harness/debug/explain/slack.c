@@ -24,16 +24,35 @@ static bool note_event(void *context, const event *next) {
     return true;
 }
 
+static bool note_settling(void *context, const event *next) {
+    uint32_t *settle_cycles = context;
+    if (next->kind == EVENT_OBSERVE)
+        *settle_cycles = next->count;
+    return next->kind == EVENT_OBSERVE;
+}
+
+// What a damaged window holds before the damage is still true.
+static void read_window(const operand_list *operands, event_sink sink, void *context) {
+    const test_case *source = operands->recorded->source;
+    failure ignored;
+    event_log_parse("", &operands->recorded->window, source->isa, source->slice_count, sink,
+                    context, &ignored);
+}
+
+uint32_t operands_settle_cycles(const operand_list *operands) {
+    uint32_t settle_cycles = 0;
+    read_window(operands, note_settling, &settle_cycles);
+    return settle_cycles;
+}
+
 json_t *operands_slack(const operand_list *operands, const operand *item) {
     const test_case *source = operands->recorded->source;
     timing found = {.slice = operands->slice,
                     .writer = item->writer,
                     .reader = operands->index,
                     .reads_at_issue = item->space == source->isa->register_space};
-    failure ignored; // What a damaged window holds before the damage is still true.
     if (item->writer < WRITER_HOST)
-        event_log_parse("", &operands->recorded->window, source->isa, source->slice_count,
-                        note_event, &found, &ignored);
+        read_window(operands, note_event, &found);
     return found.saw_writer && found.reader_start
                ? json_integer((json_int_t)(found.reader_start - found.writer_done))
                : json_null();

@@ -7,10 +7,8 @@
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
-enum {
-    SETTLE_CYCLES = 8,    // How long after its `done` a write may still be on its way.
-    WORK_LIMIT = 1 << 23, // Operand elements loaded, over all the splits of one writer.
-};
+// Operand elements loaded, over all the splits of one writer.
+enum { WORK_LIMIT = 1 << 23 };
 
 typedef struct {
     const operand_list *operands;
@@ -24,7 +22,7 @@ typedef struct {
 // Of the elements that `writer` wrote, in order, those from `first` to before `end` are stale.
 typedef struct {
     uint64_t writer;
-    size_t first, end;
+    size_t first, end, age;
 } staleness;
 
 static void execute(sandbox *self, staleness stale) {
@@ -37,7 +35,7 @@ static void execute(sandbox *self, staleness stale) {
             bool is_stale = item->writer == stale.writer && rank >= stale.first && rank < stale.end;
             rank += item->writer == stale.writer;
             self->isa->write(self->model, slice, item->space, item->address, 1,
-                             is_stale ? &item->stale_value : &item->value);
+                             &item->values[is_stale ? stale.age : 0]);
         }
     }
     effects_clear(&self->record);
@@ -72,19 +70,23 @@ static size_t best_split(sandbox *self, uint64_t writer) {
     size_t share = 0;
     for (size_t i = 0; i < self->operands->count; i++)
         share += self->operands->items[i].writer == writer;
-    size_t best = count_explained(self, (staleness){writer, 0, share});
+    size_t best = 0;
+    // It may have overtaken earlier writers too.
+    for (size_t age = 1; age < OPERAND_AGES; age++)
+        best = larger(best, count_explained(self, (staleness){writer, 0, share, age}));
     size_t step = share * self->operands->count / WORK_LIMIT + 1;
     for (size_t split = step; split < share && best < self->wrong->count; split += step) {
-        best = larger(best, count_explained(self, (staleness){writer, 0, split}));
-        best = larger(best, count_explained(self, (staleness){writer, split, share}));
+        best = larger(best, count_explained(self, (staleness){writer, 0, split, 1}));
+        best = larger(best, count_explained(self, (staleness){writer, split, share, 1}));
     }
     return best;
 }
 
 // A writer that was long done cannot have been overtaken, whatever the values suggest.
-static bool may_have_raced(const json_t *writer) {
+static bool may_have_raced(const sandbox *self, const json_t *writer) {
     const json_t *slack = json_object_get(writer, "slack");
-    return json_is_integer(slack) && json_integer_value(slack) <= SETTLE_CYCLES;
+    return json_is_integer(slack) &&
+           json_integer_value(slack) < operands_settle_cycles(self->operands);
 }
 
 static json_t *search_writers(sandbox *self, const json_t *writers) {
@@ -92,12 +94,12 @@ static json_t *search_writers(sandbox *self, const json_t *writers) {
     for (size_t i = 0; i < self->wrong->count; i++)
         written += self->wrong->items[i].has_actual;
     // If right operands gave the wrong values too, the sandbox would lack something.
-    if (count_explained(self, (staleness){WRITER_NONE, 0, 0}))
+    if (count_explained(self, (staleness){.writer = WRITER_NONE}))
         return NULL;
     for (size_t i = 0; i < json_array_size(writers); i++) {
         const json_t *writer = json_array_get(writers, i);
         bool is_host = strcmp(get_text(writer, "source"), "host") == 0;
-        if (!is_host && !may_have_raced(writer))
+        if (!is_host && !may_have_raced(self, writer))
             continue;
         size_t explained = best_split(self, is_host ? WRITER_HOST : get_number(writer, "index"));
         if (2 * explained <= written)

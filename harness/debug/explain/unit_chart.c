@@ -6,7 +6,7 @@
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
-enum { WIDTH = 56, NEIGHBOURS = 6, MARGIN_CYCLES = 8 };
+enum { WIDTH = 56, NEIGHBOURS = 6, MARGIN_CYCLES = 24 };
 
 typedef struct {
     const json_t *divergence;
@@ -45,7 +45,7 @@ static bool is_drawn(const chart *self, const json_t *entry) {
                NEIGHBOURS;
 }
 
-// From a little before the blamed instruction was issued to a little after it was done.
+// The blamed instruction takes the middle half.
 static chart frame(const json_t *divergence) {
     chart self = {.divergence = divergence, .cycle = get_number(divergence, "cycle") & INT64_MAX};
     self.first = self.last = self.cycle;
@@ -53,13 +53,14 @@ static chart frame(const json_t *divergence) {
     for (size_t i = 0; i < json_array_size(timeline); i++) {
         const json_t *entry = json_array_get(timeline, i);
         if (is_on_blamed_slice(&self, entry) && names_the_same(divergence, entry)) {
-            self.first = smaller(self.first, get_number(entry, "issue"));
+            self.first = smaller(self.first,
+                                 get_number(entry, has_field(entry, "start") ? "start" : "issue"));
             self.last = larger(self.last, get_number(entry, "done") & INT64_MAX);
         }
     }
-    self.first -=
-        smaller(self.first, larger((self.last - self.first) / 4, 4 * (uint64_t)MARGIN_CYCLES));
-    self.last += MARGIN_CYCLES;
+    uint64_t margin = larger((self.last - self.first) / 2, MARGIN_CYCLES);
+    self.first -= smaller(self.first, margin);
+    self.last += margin;
     self.cycles_per_mark = (self.last - self.first) / WIDTH + 1;
     return self;
 }
