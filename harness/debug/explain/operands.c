@@ -8,8 +8,8 @@
 #include "harness/result/divergence.h"
 #include "harness/support/json_fields.h"
 
-// Past these, a huge instruction's further operands and older writers go unmentioned.
-enum { MOST_OPERANDS = 1 << 20, MOST_WRITERS = 64 };
+// Past this, a huge instruction's further operands go unmentioned.
+enum { MOST_OPERANDS = 1 << 20 };
 
 static int by_location(const void *first, const void *second) {
     const operand *a = first, *b = second;

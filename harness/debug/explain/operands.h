@@ -9,7 +9,7 @@
 #define WRITER_NONE UINT64_MAX
 #define WRITER_HOST (UINT64_MAX - 1)
 
-enum { OPERAND_AGES = 4 };
+enum { OPERAND_AGES = 4, MOST_WRITERS = 64 };
 
 typedef struct {
     uint64_t address, writer;

@@ -17,13 +17,23 @@ typedef struct {
     test_case *alone; // The trace's case, with the one instruction as a further run.
     machine *model;
     effects record;
+    uint64_t raced[MOST_WRITERS]; // The writers that the reader may have overtaken.
+    size_t raced_count;
 } sandbox;
 
 // Of the elements that `writer` wrote, in order, those from `first` to before `end` are stale.
 typedef struct {
     uint64_t writer;
     size_t first, end, age;
+    bool with_all_raced; // So is all that the other raced writers wrote.
 } staleness;
+
+static bool was_raced(const sandbox *self, uint64_t writer) {
+    for (size_t i = 0; i < self->raced_count; i++)
+        if (self->raced[i] == writer)
+            return true;
+    return false;
+}
 
 static void execute(sandbox *self, staleness stale) {
     const operand_list *list = self->operands;
@@ -32,7 +42,9 @@ static void execute(sandbox *self, staleness stale) {
         self->isa->start_run(self->model, slice, self->alone->run_count - 1);
         size_t rank = 0;
         for (const operand *item = list->items; item < list->items + list->count; item++) {
-            bool is_stale = item->writer == stale.writer && rank >= stale.first && rank < stale.end;
+            bool is_stale = item->writer == stale.writer
+                                ? rank >= stale.first && rank < stale.end
+                                : stale.with_all_raced && was_raced(self, item->writer);
             rank += item->writer == stale.writer;
             self->isa->write(self->model, slice, item->space, item->address, 1,
                              &item->values[is_stale ? stale.age : 0]);
@@ -66,18 +78,21 @@ static size_t count_explained(sandbox *self, staleness stale) {
 }
 
 // A reader that races its writer finds a first or a last part of the operand stale.
-static size_t best_split(sandbox *self, uint64_t writer) {
+static size_t best_split(sandbox *self, uint64_t writer, bool with_all_raced) {
     size_t share = 0;
     for (size_t i = 0; i < self->operands->count; i++)
         share += self->operands->items[i].writer == writer;
     size_t best = 0;
     // It may have overtaken earlier writers too.
     for (size_t age = 1; age < OPERAND_AGES; age++)
-        best = larger(best, count_explained(self, (staleness){writer, 0, share, age}));
+        best =
+            larger(best, count_explained(self, (staleness){writer, 0, share, age, with_all_raced}));
     size_t step = share * self->operands->count / WORK_LIMIT + 1;
     for (size_t split = step; split < share && best < self->wrong->count; split += step) {
-        best = larger(best, count_explained(self, (staleness){writer, 0, split, 1}));
-        best = larger(best, count_explained(self, (staleness){writer, split, share, 1}));
+        best =
+            larger(best, count_explained(self, (staleness){writer, 0, split, 1, with_all_raced}));
+        best = larger(best,
+                      count_explained(self, (staleness){writer, split, share, 1, with_all_raced}));
     }
     return best;
 }
@@ -89,27 +104,43 @@ static bool may_have_raced(const sandbox *self, const json_t *writer) {
            json_integer_value(slack) < operands_settle_cycles(self->operands);
 }
 
+static uint64_t writer_of(const sandbox *self, const json_t *described) {
+    if (strcmp(get_text(described, "source"), "host") == 0)
+        return WRITER_HOST;
+    return may_have_raced(self, described) ? get_number(described, "index") : WRITER_NONE;
+}
+
+// One writer alone is the better answer, so that is tried first.
+static const json_t *likeliest_writer(sandbox *self, const json_t *writers, size_t *explained) {
+    const json_t *likeliest = NULL;
+    for (int with_all_raced = 0; with_all_raced <= (self->raced_count > 1); with_all_raced++)
+        for (size_t i = 0; i < json_array_size(writers) && *explained < self->wrong->count; i++) {
+            uint64_t writer = writer_of(self, json_array_get(writers, i));
+            size_t count = writer == WRITER_NONE ? 0 : best_split(self, writer, with_all_raced);
+            likeliest = count > *explained ? json_array_get(writers, i) : likeliest;
+            *explained = larger(*explained, count);
+        }
+    return likeliest;
+}
+
 static json_t *search_writers(sandbox *self, const json_t *writers) {
-    size_t written = 0;
-    for (size_t i = 0; i < self->wrong->count; i++)
-        written += self->wrong->items[i].has_actual;
     // If right operands gave the wrong values too, the sandbox would lack something.
     if (count_explained(self, (staleness){.writer = WRITER_NONE}))
         return NULL;
     for (size_t i = 0; i < json_array_size(writers); i++) {
-        const json_t *writer = json_array_get(writers, i);
-        bool is_host = strcmp(get_text(writer, "source"), "host") == 0;
-        if (!is_host && !may_have_raced(self, writer))
-            continue;
-        size_t explained = best_split(self, is_host ? WRITER_HOST : get_number(writer, "index"));
-        if (2 * explained <= written)
-            continue;
-        json_t *stale = json_deep_copy(writer);
-        set_number(stale, "explains", explained);
-        set_number(stale, "of", written);
-        return stale;
+        self->raced[self->raced_count] = writer_of(self, json_array_get(writers, i));
+        self->raced_count += self->raced[self->raced_count] != WRITER_NONE;
     }
-    return NULL;
+    size_t written = 0, explained = 0;
+    for (size_t i = 0; i < self->wrong->count; i++)
+        written += self->wrong->items[i].has_actual;
+    const json_t *writer = likeliest_writer(self, writers, &explained);
+    if (2 * explained <= written)
+        return NULL;
+    json_t *stale = json_deep_copy(writer);
+    set_number(stale, "explains", explained);
+    set_number(stale, "of", written);
+    return stale;
 }
 
 json_t *operands_find_stale(const operand_list *operands, const json_t *writers,
