@@ -45,14 +45,16 @@ static bool is_drawn(const chart *self, const json_t *entry) {
                NEIGHBOURS;
 }
 
-// The blamed instruction takes the middle half.
+// The blamed instruction and any culprit take the middle half.
 static chart frame(const json_t *divergence) {
     chart self = {.divergence = divergence, .cycle = get_number(divergence, "cycle") & INT64_MAX};
     self.first = self.last = self.cycle;
     const json_t *timeline = json_object_get(divergence, "timeline");
     for (size_t i = 0; i < json_array_size(timeline); i++) {
         const json_t *entry = json_array_get(timeline, i);
-        if (is_on_blamed_slice(&self, entry) && names_the_same(divergence, entry)) {
+        if (is_on_blamed_slice(&self, entry) &&
+            (names_the_same(divergence, entry) ||
+             names_the_same(json_object_get(divergence, "culprit"), entry))) {
             self.first = smaller(self.first,
                                  get_number(entry, has_field(entry, "start") ? "start" : "issue"));
             self.last = larger(self.last, get_number(entry, "done") & INT64_MAX);
