@@ -9,7 +9,9 @@ module npu #(
     input  wire        rst_n,
     input  wire        npu_valid,
     output wire        npu_ready,
-    input  wire [31:0] npu_instruction,
+    // verilator lint_off UNUSEDSIGNAL
+    input  wire [31:0] npu_instruction,  // Any opcode is executed.
+    // verilator lint_on UNUSEDSIGNAL
     output wire        result_valid,
     output wire [ 3:0] result_index,
     output wire [31:0] result_data,
