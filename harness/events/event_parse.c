@@ -238,8 +238,8 @@ static bool take_kind(parser *in) {
     if (!name || find_space(in, name))
         return name != NULL;
     in->parsed->space = 0;
-    for (uint8_t kind = 0; kind < EVENT_KINDS; kind++) {
-        in->parsed->kind = kind;
+    for (unsigned kind = 0; kind < EVENT_KINDS; kind++) {
+        in->parsed->kind = (uint8_t)kind;
         if (event_keywords[kind] && strcasecmp(name, event_keywords[kind]) == 0)
             return true;
     }

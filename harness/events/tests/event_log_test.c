@@ -145,8 +145,9 @@ static byte_buffer written_as(const char *path) {
     byte_buffer file = {0};
     put_text("source", every_kind);
     event_log_writer *writer = event_log_open(path, &isa_otpu, &why);
-    assert_true(event_log_read("source", &isa_otpu, 2, write_event, writer, &why) &&
-                event_log_close(writer, &why) && file_read(path, SIZE_MAX, &file, &why));
+    assert_true(event_log_read("source", &isa_otpu, 2, write_event, writer, &why));
+    assert_true(event_log_close(writer, &why));
+    assert_true(file_read(path, SIZE_MAX, &file, &why));
     return file;
 }
 

@@ -23,7 +23,8 @@ static trace sample(void) {
 static byte_buffer file_of(trace made) {
     failure why;
     byte_buffer file = {0};
-    assert_true(trace_write(&made, "made", &why) && file_read("made", SIZE_MAX, &file, &why));
+    assert_true(trace_write(&made, "made", &why));
+    assert_true(file_read("made", SIZE_MAX, &file, &why));
     trace_free(&made);
     return file;
 }
@@ -49,7 +50,8 @@ static void round_trips(void **state) {
     (void)state;
     failure why;
     trace made = sample(), read = {0};
-    assert_true(trace_write(&made, "made", &why) && trace_read("made", &read, &why));
+    assert_true(trace_write(&made, "made", &why));
+    assert_true(trace_read("made", &read, &why));
     const case_slice *slice = &read.source->slices[0];
     assert_string_equal(read.source->name, "seed 7");
     assert_true(json_equal(read.result, made.result) && json_equal(read.inputs, made.inputs));
