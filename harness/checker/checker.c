@@ -137,7 +137,7 @@ static void handle_event(checker *self, slice_state *slice, const event *next) {
     case EVENT_WRITE:
     case EVENT_MATCHED:
         if (next->space == self->isa->host_space)
-            host_note_overwrite(slice, next);
+            host_note_overwrite(slice, next, self->sequence);
         if (!next->data || !event_queue_is_empty(&slice->backlog) ||
             !take_plain_write(self, slice, next))
             take_in_turn(self, slice, next);

@@ -85,16 +85,24 @@ static uint64_t oldest_index(const checker *self, const slice_state *slice) {
     return slice->head - is_past_end;
 }
 
+// A paused model will not resume now. Older instructions' events may be queued behind the pause,
+// and until they are handled it is not known which instruction is the oldest unretired.
+static void abandon_pauses(checker *self) {
+    for (slice_state *slice = self->slices; slice < slices_end(self); slice++) {
+        slice->is_derailed |= slice->executed < slice->rob.end;
+        drain_backlog(self, slice);
+    }
+}
+
 // The RTL stopped for good. A flaw that was being held is the likelier cause, so it wins.
 static void stop_with(checker *self, slice_state *slice, flaw found) {
     uint64_t index = oldest_index(self, slice);
-    bool had_backlog = !event_queue_is_empty(&slice->backlog); // Draining it may retire more.
     for (slice_state *each = self->slices; each < slices_end(self); each++)
         look_for_fault(self, each);
     decide_among_findings(self);
     if (self->verdict != OPEN)
         return;
-    record_finding(self, slice, had_backlog ? slice->head : index, found);
+    record_finding(self, slice, index, found);
     self->verdict = DIVERGED;
     self->blamed = slice;
 }
@@ -103,9 +111,11 @@ void handle_broken_protocol(checker *self, slice_state *slice, const char *rule,
     if (self->verdict != OPEN)
         return;
     host_wait wait;
-    if (host_wait_is_unsatisfied(self, slice, &wait) && wait.timeout_cycles &&
-        self->cycle - rob_at(&slice->rob, slice->executed)->timed.issue_cycle >=
-            wait.timeout_cycles)
+    bool timed_out = host_wait_is_unsatisfied(self, slice, &wait) && wait.timeout_cycles &&
+                     self->cycle - rob_at(&slice->rob, slice->executed)->timed.issue_cycle >=
+                         wait.timeout_cycles;
+    abandon_pauses(self);
+    if (timed_out)
         declare_timeout(self, slice);
     if (self->verdict != OPEN)
         return;
@@ -119,8 +129,6 @@ void handle_broken_protocol(checker *self, slice_state *slice, const char *rule,
 static void declare_hang(checker *self, slice_state *slice, uint64_t last_sign,
                          const char *detail) {
     // Unlike a death, a hang has a place in program order: before any flaw held behind it.
-    slice->is_derailed |= !event_queue_is_empty(&slice->backlog);
-    drain_backlog(self, slice);
     rob_entry *head = slice->head < slice->executed ? rob_at(&slice->rob, slice->head) : NULL;
     flaw hang = flaw_without_location(self, FLAW_HANG, detail);
     // Not the cycle at which we happened to look, which differs between a run and its log.
@@ -147,12 +155,14 @@ void check_silence(checker *self, uint64_t cycle, bool is_last_word) {
     if (self->verdict != OPEN || silence < self->options.hang_cycles)
         return;
     host_wait wait = {0};
+    bool waits_in_vain[ISA_MAX_SLICES] = {false};
     for (slice_state *slice = self->slices; slice < slices_end(self); slice++) {
         bool more_to_come =
             self->options.is_passive ||
             slice->host.count < self->source->slices[slice->number].host_write_count;
-        bool unsatisfied = host_wait_is_unsatisfied(self, slice, &wait);
-        if ((unsatisfied && more_to_come) || silence < self->options.hang_cycles + wait.poll_cycles)
+        waits_in_vain[slice->number] = host_wait_is_unsatisfied(self, slice, &wait);
+        if ((waits_in_vain[slice->number] && more_to_come) ||
+            silence < self->options.hang_cycles + wait.poll_cycles)
             return;
     }
     slice_state *slice = oldest_slice(self);
@@ -162,10 +172,14 @@ void check_silence(checker *self, uint64_t cycle, bool is_last_word) {
         declare_incomplete(self, "no probe reported a begin on slice %u", slice->number);
         return;
     }
-    if (slice && slice->head == slice->executed && host_wait_is_unsatisfied(self, slice, &wait))
+    abandon_pauses(self);
+    slice = oldest_slice(self);
+    if (slice && slice->head == slice->executed && waits_in_vain[slice->number])
         declare_timeout(self, slice);
     if (slice && self->verdict == OPEN)
         declare_hang(self, slice, self->last_event_cycle, "the RTL fell silent");
+    else if (self->has_findings && self->verdict == OPEN)
+        decide_among_findings(self);
 }
 
 // Bounds the wait for an instruction that keeps the design busy but will never retire.
@@ -175,7 +189,8 @@ void check_overdue(checker *self, slice_state *slice) {
     const rob_entry *head = rob_at(&slice->rob, slice->head);
     if (head->flaw.kind != FLAW_NONE && self->cycle - head->flaw.cycle > self->options.hang_cycles)
         record_finding(self, slice, slice->head, head->flaw);
-    if (slice->rob.end - slice->head < MOST_IN_FLIGHT || slice->progress.has_finding)
+    if (slice->rob.end - slice->head < MOST_IN_FLIGHT || slice->progress.has_finding ||
+        !event_queue_is_empty(&slice->backlog))
         return;
     uint64_t last_sign =
         head->write_count ? head->writes[head->write_count - 1].cycle : head->timed.start_cycle;
@@ -217,6 +232,7 @@ static bool is_complete(const checker *self) {
 
 void conclude(checker *self) {
     if (self->verdict == OPEN && self->died) {
+        abandon_pauses(self);
         slice_state *slice = oldest_slice(self);
         stop_with(self, slice ? slice : self->slices,
                   flaw_without_location(self, FLAW_PROTOCOL, self->reason));

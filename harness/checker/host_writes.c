@@ -28,7 +28,7 @@ static bool may_meet_pending(const host_log *log, uint64_t address, uint64_t cou
            ranges_meet(log->lowest, log->highest - log->lowest + WORD_BYTES, address, count);
 }
 
-void host_note_overwrite(slice_state *slice, const event *write) {
+void host_note_overwrite(slice_state *slice, const event *write, uint64_t sequence) {
     host_log *log = &slice->host;
     if (!may_meet_pending(log, write->address, write->count))
         return;
@@ -36,7 +36,10 @@ void host_note_overwrite(slice_state *slice, const event *write) {
         for (unsigned byte = 0; byte < WORD_BYTES && seen->cycle < write->cycle; byte++)
             if (ranges_meet(seen->address + byte, 1, write->address, write->count)) {
                 seen->overwritten_bytes |= (uint8_t)(1 << byte);
-                seen->overwritten_cycle = smaller(seen->overwritten_cycle, write->cycle);
+                if (seen->overwritten_cycle == NEVER) {
+                    seen->overwritten_cycle = write->cycle;
+                    seen->overwritten_sequence = sequence;
+                }
             }
 }
 
@@ -143,6 +146,18 @@ static uint32_t value_returned(const slice_state *slice, const rob_entry *entry,
     return value;
 }
 
+// An older store that has yet to finish will land on top of the host's byte.
+static bool will_be_overwritten(const checker *self, const slice_state *slice,
+                                const seen_host_write *seen, uint64_t address) {
+    for (size_t i = 0; i < slice->open.count; i++) {
+        const rob_entry *older = slice->open.items[i];
+        if (!(older->done_sequence && older->timed.done_cycle <= seen->cycle) &&
+            footprint_writes(&older->timed.effects, self->isa->host_space, address, 1))
+            return true;
+    }
+    return false;
+}
+
 static void acquire(checker *self, slice_state *slice, const rob_entry *wait,
                     seen_host_write *seen) {
     for (size_t i = 0; i < slice->open.count; i++)
@@ -150,11 +165,42 @@ static void acquire(checker *self, slice_state *slice, const rob_entry *wait,
     seen->acquired_by = wait->timed.index;
     for (unsigned byte = 0; byte < WORD_BYTES; byte++) {
         uint8_t value = (uint8_t)(seen->value >> 8 * byte);
+        uint64_t address = seen->address + byte;
         if (live_bytes(seen, wait->timed.done_cycle) >> byte & 1 &&
-            self->isa->write(self->model, slice->number, self->isa->host_space,
-                             seen->address + byte, 1, &value))
-            inputs_add_host_byte(slice->inputs, wait->timed.index, seen->address + byte, value);
+            !will_be_overwritten(self, slice, seen, address) &&
+            self->isa->write(self->model, slice->number, self->isa->host_space, address, 1, &value))
+            inputs_add_host_byte(slice->inputs, wait->timed.index, address, value);
     }
+}
+
+void host_acquire_all(checker *self, slice_state *slice) {
+    for (host_log *log = &slice->host; log->acquired < log->count; log->acquired++) {
+        seen_host_write *seen = &log->items[log->acquired];
+        unsigned space = self->isa->host_space;
+        uint32_t word;
+        seen->acquired_by = slice->executed - 1;
+        if (!self->isa->read(self->model, slice->number, space, seen->address, WORD_BYTES, &word))
+            continue;
+        word = word_after(word, seen, self->cycle);
+        self->isa->write(self->model, slice->number, space, seen->address, WORD_BYTES, &word);
+        inputs_add_load(slice->inputs, slice->executed, space, seen->address, &word, WORD_BYTES);
+    }
+}
+
+// A wait that overlaps an older one may have seen a value whose successor that one acquired.
+static bool was_held_before_acquiring(const checker *self, const slice_state *slice,
+                                      const host_wait *wait, uint64_t start, uint32_t value) {
+    bool outlived_start = false;
+    for (size_t i = slice->host.acquired; i--;) {
+        const seen_host_write *seen = &slice->host.items[i];
+        bool is_polled = seen->address == wait->address;
+        if (is_polled && outlived_start && seen->value == value)
+            return self->isa->wait_accepts(self->model, slice->number, value);
+        if (seen->cycle < start && (is_polled || !outlived_start))
+            break;
+        outlived_start |= is_polled;
+    }
+    return false;
 }
 
 wait_outcome host_resolve_wait(checker *self, slice_state *slice, rob_entry *entry,
@@ -163,7 +209,8 @@ wait_outcome host_resolve_wait(checker *self, slice_state *slice, rob_entry *ent
         return WAIT_PENDING;
     uint64_t done = entry->timed.done_cycle;
     *value = value_returned(slice, entry, wait);
-    if (!choose_value(self, slice, wait, entry->timed.start_cycle, done, value))
+    if (!was_held_before_acquiring(self, slice, wait, entry->timed.start_cycle, *value) &&
+        !choose_value(self, slice, wait, entry->timed.start_cycle, done, value))
         return WAIT_ENDED_EARLY;
 
     host_log *log = &slice->host;

@@ -9,7 +9,7 @@
 // Each happens just before instruction `index` executes.
 void inputs_add_run(json_t *records, uint64_t index, size_t run, uint64_t resume_index);
 void inputs_add_load(json_t *records, uint64_t index, unsigned space, uint64_t address,
-                     uint64_t value);
+                     const void *bytes, size_t size);
 void inputs_add_host_byte(json_t *records, uint64_t index, uint64_t address, uint8_t value);
 void inputs_add_wait_value(json_t *records, uint64_t index, uint32_t value);
 

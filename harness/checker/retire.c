@@ -75,11 +75,14 @@ static void count_compared(checker *self, const rob_entry *entry) {
         self->compared[entry->ledger.spans[i].space] += entry->ledger.spans[i].count;
 }
 
-// An entry also stays while an audit must pass over its writes.
+// An audit must still pass over its writes, or one of them proves a younger instruction wrong.
+static bool is_still_needed(const checker *self, const slice_state *slice, const rob_entry *entry) {
+    return entry->timed.done_cycle + slice->settle_cycles >= self->cycle || entry->evidence_count;
+}
+
 static void forget_old_entries(const checker *self, slice_state *slice) {
     while (slice->head - slice->rob.first > RETIRED_KEPT &&
-           rob_at(&slice->rob, slice->rob.first)->timed.done_cycle + slice->settle_cycles <
-               self->cycle) {
+           !is_still_needed(self, slice, rob_at(&slice->rob, slice->rob.first))) {
         rob_drop_first(&slice->rob);
         uint64_t window_start = rob_at(&slice->rob, slice->rob.first)->issue_sequence;
         while (!event_queue_is_empty(&slice->loose) &&

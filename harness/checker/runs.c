@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "harness/checker/state.h"
+#include "harness/support/numbers.h"
 
 void handle_begin(checker *self, slice_state *slice) {
     if (slice->progress.is_running)
@@ -21,6 +22,8 @@ void handle_begin(checker *self, slice_state *slice) {
     if (slice->run)
         inputs_add_run(slice->inputs, slice->executed, slice->run, slice->rob.end);
     slice->head = slice->executed = slice->rob.end;
+    if (slice->run)
+        host_acquire_all(self, slice);
     execute_every_slice(self);
 }
 
@@ -39,18 +42,22 @@ void handle_reset(checker *self, slice_state *slice) {
 }
 
 void handle_load(checker *self, slice_state *slice, const event *load) {
-    unsigned width = self->isa->spaces[load->space].element_bytes;
-    for (uint32_t k = 0; k < load->count; k++) {
-        event one = *load;
-        one.address += k;
-        one.count = 1;
-        one.data = (const uint8_t *)load->data + (size_t)k * width;
-        uint64_t held = 0, value = element_value(one.data, width);
-        if (!self->isa->read(self->model, slice->number, one.space, one.address, 1, &held) ||
-            held == value)
+    enum { PIECE_BYTES = 128 };
+    size_t width = self->isa->spaces[load->space].element_bytes;
+    event piece = *load;
+    for (uint32_t first = 0; first < load->count; first += piece.count) {
+        piece.address = load->address + first;
+        piece.count = (uint32_t)smaller(load->count - first, PIECE_BYTES / width);
+        piece.data = (const uint8_t *)load->data + first * width;
+        uint8_t held[PIECE_BYTES];
+        if (!self->isa->read(self->model, slice->number, piece.space, piece.address, piece.count,
+                             held) ||
+            memcmp(held, piece.data, piece.count * width) == 0)
             continue;
-        self->isa->write(self->model, slice->number, one.space, one.address, 1, &value);
-        inputs_add_load(slice->inputs, slice->executed, one.space, one.address, value);
-        event_queue_push(&slice->loose, self->isa, &one, self->sequence);
+        self->isa->write(self->model, slice->number, piece.space, piece.address, piece.count,
+                         piece.data);
+        inputs_add_load(slice->inputs, slice->executed, piece.space, piece.address, piece.data,
+                        piece.count * width);
+        event_queue_push(&slice->loose, self->isa, &piece, self->sequence);
     }
 }

@@ -17,8 +17,9 @@ typedef struct {
     uint64_t cycle, sequence, address;
     uint32_t value;
     uint64_t overwritten_cycle; // When the design first wrote over it, or NEVER.
-    uint8_t overwritten_bytes;  // A bit each.
-    uint64_t acquired_by;       // The wait that made it visible to the model, or NO_INDEX.
+    uint64_t overwritten_sequence;
+    uint8_t overwritten_bytes; // A bit each.
+    uint64_t acquired_by;      // The wait that made it visible to the model, or NO_INDEX.
 } seen_host_write;
 
 // Host writes reach the model only at a wait, in order.
@@ -124,7 +125,9 @@ void declare_model_fault(checker *self, slice_state *slice, uint64_t index, uint
 // host_writes.c
 typedef enum { WAIT_PENDING, WAIT_SATISFIED, WAIT_ENDED_EARLY } wait_outcome;
 void host_note_write(slice_state *slice, const event *write, uint64_t sequence);
-void host_note_overwrite(slice_state *slice, const event *write);
+void host_note_overwrite(slice_state *slice, const event *write, uint64_t sequence);
+// A reset orders all that the host wrote before it.
+void host_acquire_all(checker *self, slice_state *slice);
 bool host_write_is_pending(const slice_state *slice, uint64_t address);
 // If the RTL has finished the wait `entry`, gives the model the host's writes and picks `value`.
 wait_outcome host_resolve_wait(checker *self, slice_state *slice, rob_entry *entry,

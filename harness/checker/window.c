@@ -124,6 +124,19 @@ static void add_queue(window *out, const event_queue *queue, bool is_backlog) {
             add(out, queue->items[i].event, queue->items[i].sequence);
 }
 
+static bool is_overwritten_before_window(const slice_state *slice, const seen_host_write *seen) {
+    if (seen->overwritten_cycle == NEVER || !slice->rob.first)
+        return false;
+    for (uint64_t index = slice->rob.first; index < slice->rob.end; index++) {
+        const rob_entry *entry = rob_at(&slice->rob, index);
+        for (size_t i = 0; i < entry->write_count; i++)
+            if (entry->writes[i].sequence == seen->overwritten_sequence)
+                return false;
+    }
+    return event_queue_is_empty(&slice->backlog) ||
+           seen->overwritten_sequence < slice->backlog.items[slice->backlog.first].sequence;
+}
+
 static void add_slice(window *out, const slice_state *slice, detail_level level) {
     add(out,
         (event){.kind = EVENT_OBSERVE,
@@ -137,10 +150,7 @@ static void add_slice(window *out, const slice_state *slice, detail_level level)
     add_queue(out, &slice->loose, false);
     for (size_t i = 0; i < slice->host.count; i++) {
         const seen_host_write *seen = &slice->host.items[i];
-        bool is_gone =
-            slice->rob.first &&
-            seen->overwritten_cycle < rob_at(&slice->rob, slice->rob.first)->timed.issue_cycle;
-        if (seen->acquired_by >= slice->rob.first && !is_gone)
+        if (seen->acquired_by >= slice->rob.first && !is_overwritten_before_window(slice, seen))
             add(out,
                 (event){.kind = EVENT_HOST,
                         .cycle = seen->cycle,

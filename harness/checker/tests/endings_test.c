@@ -69,6 +69,15 @@ static void an_illegal_program_is_not_the_rtls_fault(void **state) {
     assert_verdict(&(scenario){{{WORDS(0xee), HALT}}, .events = "1 0 error; 9 0 end;"}, "illegal");
 }
 
+static void a_hang_is_not_blamed_on_the_slice_that_waits_for_it(void **state) {
+    (void)state;
+    scenario run = {
+        {{FILL(8, 1, 0), BAR, HALT}, {LD(0, 0, 1), BAR, HALT}},
+        .events = "1 0 issue 0 0; 1 1 issue 0 0; 2 0 issue 1 1; 3 0 issue 2 2; 3 0 done 2;"
+                  "4 0 start 0 3; 4 1 start 0 0; 5 0 tmem 3 8 00000000; 6 0 done 0; 20000 0 end;"};
+    json_decref(assert_blamed(&run, "hang", 1, 0));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(control_goes_wrong),
@@ -77,6 +86,7 @@ int main(void) {
         cmocka_unit_test(a_held_finding_outlives_the_rtl),
         cmocka_unit_test(an_unfinished_run_never_passes),
         cmocka_unit_test(an_illegal_program_is_not_the_rtls_fault),
+        cmocka_unit_test(a_hang_is_not_blamed_on_the_slice_that_waits_for_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

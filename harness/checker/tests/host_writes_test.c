@@ -91,6 +91,43 @@ static void a_slice_may_halt_while_another_still_waits(void **state) {
         "pass");
 }
 
+// The fill's done queues behind the HALT's, which the paused model has not reached.
+#define FILL_THEN_WAIT(value)                                                                      \
+    "1 0 issue 0 0; 2 0 issue 1 1; 3 0 issue 2 2; 3 0 done 2; 4 0 start 0 3; 5 0 start 1 0; 6 0 "  \
+    "tmem 3 8 " value "; 7 0 done 0;"
+
+static void a_timeout_is_judged_after_what_came_before_it(void **state) {
+    (void)state;
+    scenario run = {{{FILL(8, 1, 0), WORDS(0x01000007, 64, 0, 0, 0xffffffff, 16, 100), HALT}},
+                    .events = FILL_THEN_WAIT("00000000") "50000 0 end;"};
+    assert_verdict(&run, "illegal");
+    run.events = FILL_THEN_WAIT("00000001") "200 0 error; 200 0 end;";
+    json_decref(assert_blamed(&run, "value", 0, 0));
+}
+
+static void an_older_store_lands_on_top_of_a_host_write(void **state) {
+    (void)state;
+    assert_verdict(
+        &(scenario){{{ST(128, 8, 1), WAIT_NOT_ZERO(64, 0), LD(128, 1, 1), HALT}},
+                    {{1, 128, 7}, {2, 64, 1}},
+                    "1 0 host 128 00000007; 2 0 host 64 00000001; 3 0 issue 0 0; 4 0 issue 1 1;"
+                    "5 0 issue 2 2; 6 0 start 1 0; 7 0 tmem 0 0 00000001; 8 0 done 1;"
+                    "9 0 start 0 0; 10 0 dram 0 128 00000000; 11 0 done 0; 12 0 start 2 0;"
+                    "13 0 tmem 0 1 00000000; 14 0 done 2; 15 0 issue 3 3; 15 0 done 3; 16 0 halt; "
+                    "16 0 end;"},
+        "pass");
+}
+
+static void overlapping_waits_may_see_different_values(void **state) {
+    (void)state;
+    assert_verdict(&(scenario){{{WAIT_NOT_ZERO(64, 0), WAIT_NOT_ZERO(64, 1), HALT}},
+                               {{6, 64, 1}, {7, 64, 2}},
+                               WAITING "5 0 start 1 0; 6 0 host 64 00000001; 7 0 host 64 00000002;"
+                                       "9 0 tmem 0 0 00000002; 10 0 done 0; 11 0 tmem 0 1 "
+                                       "00000001; 12 0 done 1; 13 0 halt; 13 0 end;"},
+                   "pass");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_wait_for_the_host_is_no_hang),
@@ -101,6 +138,9 @@ int main(void) {
         cmocka_unit_test(a_wait_may_return_any_value_held_while_it_ran),
         cmocka_unit_test(reading_host_data_with_no_wait_is_illegal),
         cmocka_unit_test(a_slice_may_halt_while_another_still_waits),
+        cmocka_unit_test(a_timeout_is_judged_after_what_came_before_it),
+        cmocka_unit_test(an_older_store_lands_on_top_of_a_host_write),
+        cmocka_unit_test(overlapping_waits_may_see_different_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
