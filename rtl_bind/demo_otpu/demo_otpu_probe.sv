@@ -148,8 +148,9 @@ module demo_otpu_probe
 
   task automatic poll();
     u32_t asked;
-    // Loading a long program makes no event, and is no hang while its beats keep coming.
-    if (chaining && u_imem.loaded_q != loaded) lockstep_stall(probe, cycle);
+    // Loading a long program makes no event, and is no hang while its beats keep coming and fit.
+    if (chaining && u_imem.loaded_q != loaded && loaded < u_imem.Capacity)
+      lockstep_stall(probe, cycle);
     loaded = u_imem.loaded_q;
     asked  = lockstep_poll(probe, cycle, wake);
     if ((asked & PollAudit) != 0) audit(cycle);

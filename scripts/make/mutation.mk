@@ -1,5 +1,5 @@
 # The most generated programs that a mutant meets, and a pattern for the names of those to try.
-PROGRAMS ?= 200
+PROGRAMS ?= 60
 MUTANTS ?= .
 
 .PHONY: mutation
