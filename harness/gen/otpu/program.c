@@ -138,7 +138,7 @@ static bool emit_piece(program *whole) {
 static void emit_rest(program *whole) {
     for (unsigned i = 0; i < whole->all.count; i++)
         whole->slices[i].now.skippable = 0;
-    uint64_t body = smaller(room(whole) / 2, LONGEST_PIECE);
+    uint64_t body = smaller(larger(room(whole) / 2, 1), LONGEST_PIECE);
     if (remaining(whole) > 2 * body)
         gen_loop(whole->all, (uint32_t)((remaining(whole) - 1) / body), (uint32_t)body);
     gen_block(whole->all, (uint32_t)remaining(whole));
