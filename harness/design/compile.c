@@ -13,7 +13,8 @@
 static const char common_flags[] = "-std=gnu++17 -fPIC -fno-semantic-interposition -pipe -w "
                                    "-fcf-protection=none -DVERILATOR=1 -DVL_USER_FINISH "
                                    "-DVL_USER_STOP -DVL_USER_FATAL";
-static const char hot_flags[] = "-O1", cold_flags[] = "-O0";
+// The second flag merges narrow loads, which halves the cost of a probe that compares arrays.
+static const char hot_flags[] = "-O1 -fexpensive-optimizations", cold_flags[] = "-O0";
 
 // Each run of the compiler spends a second or more on headers, so files are joined into units.
 // Those of a large design grow, as its headers do, up to what a compiler holds in about a gigabyte.
