@@ -5,34 +5,34 @@
 
 #include "harness/case/config.h"
 #include "harness/design/installation.h"
-#include "harness/design/json_keys.h"
 #include "harness/design/sv_tokens.h"
 #include "harness/support/json_fields.h"
+#include "harness/support/json_keys.h"
 #include "harness/support/numbers.h"
 #include "harness/support/paths.h"
 #include "harness/support/text_file.h"
 
 enum { DEEPEST_EXTENSION = 8 };
 
-static const json_key binding_keys[] = {{"extends", SHAPE_TEXT},
-                                        {"description", SHAPE_TEXT},
-                                        {"isa", SHAPE_TEXT},
-                                        {"top", SHAPE_TEXT},
-                                        {"sources", SHAPE_PATHS},
-                                        {"probes", SHAPE_PATHS},
-                                        {"ports_only_probes", SHAPE_PATHS},
-                                        {"black_box_probes", SHAPE_PATHS},
-                                        {"driver", SHAPE_TEXT},
-                                        {"parameters", SHAPE_OBJECT},
-                                        {"plusargs", SHAPE_TEXTS},
-                                        {"verilator_flags", SHAPE_TEXTS},
-                                        {"minimum_verilator", SHAPE_OBJECT},
-                                        {"signals", SHAPE_OBJECT},
-                                        {"strict", SHAPE_FLAG},
-                                        {"mutants", SHAPE_PATHS},
-                                        {"mechanical_mutants", SHAPE_COUNT},
-                                        {"waves", SHAPE_OBJECT},
-                                        {0}};
+static const field binding_keys[] = {{"extends", &text_field},
+                                     {"description", &string_field},
+                                     {"isa", &text_field},
+                                     {"top", &text_field},
+                                     {"sources", &paths_field},
+                                     {"probes", &paths_field},
+                                     {"ports_only_probes", &paths_field},
+                                     {"black_box_probes", &paths_field},
+                                     {"driver", &text_field},
+                                     {"parameters", &object_field},
+                                     {"plusargs", &texts_field},
+                                     {"verilator_flags", &texts_field},
+                                     {"minimum_verilator", &object_field},
+                                     {"signals", &object_field},
+                                     {"strict", &flag_field},
+                                     {"mutants", &paths_field},
+                                     {"mechanical_mutants", &number_field},
+                                     {"waves", &object_field},
+                                     {0}};
 
 static void replace_characters(char *text, char from, char to) {
     for (char *at = text; (at = strchr(at, from));)
@@ -96,8 +96,8 @@ static char *locate(const char *dut, const char *directory, failure *why) {
 }
 
 static void anchor_paths(json_t *binding, const char *directory) {
-    for (const json_key *key = binding_keys; key->name; key++) {
-        json_t *paths = key->shape == SHAPE_PATHS ? json_object_get(binding, key->name) : NULL;
+    for (const field *key = binding_keys; key->key; key++) {
+        json_t *paths = key->type == &paths_field ? json_object_get(binding, key->key) : NULL;
         for (size_t i = 0; i < json_array_size(paths); i++) {
             json_t *entry = json_array_get(paths, i);
             char *path = path_join(directory, json_string_value(entry));
@@ -124,8 +124,8 @@ static json_t *merge_with_base(json_t *own, const char *directory, unsigned dept
 
 static json_t *load_extended(const char *dut, const char *from, unsigned depth, failure *why) {
     char *path = locate(dut, from, why);
-    json_t *own = path ? text_file_read_json(path, DESIGN_FILE_LIMIT, why) : NULL, *binding = NULL;
-    if (own && json_check_keys(own, binding_keys, why)) {
+    json_t *own = path ? text_file_read_json(path, USER_FILE_LIMIT, why) : NULL, *binding = NULL;
+    if (own && fields_check(own, binding_keys, why)) {
         char *directory = path_directory(path);
         anchor_paths(own, directory);
         binding = merge_with_base(own, directory, depth, why);

@@ -2,25 +2,25 @@
 
 #include <string.h>
 
-#include "harness/design/json_keys.h"
 #include "harness/support/json_fields.h"
+#include "harness/support/json_keys.h"
 #include "harness/support/text_file.h"
 
 // An edit has the keys from "file" on.
 enum { FIRST_EDIT_KEY = 6 };
-static const json_key mutant_keys[] = {{"name", SHAPE_TEXT},
-                                       {"description", SHAPE_TEXT},
-                                       {"kind", SHAPE_TEXT},
-                                       {"space", SHAPE_TEXT},
-                                       {"set", SHAPE_OBJECT},
-                                       {"edits", SHAPE_ARRAY},
-                                       {"file", SHAPE_TEXT},
-                                       {"in", SHAPE_TEXT},
-                                       {"from", SHAPE_TEXT},
-                                       {"to", SHAPE_TEXT},
-                                       {"after", SHAPE_TEXT},
-                                       {"insert", SHAPE_TEXT},
-                                       {0}};
+static const field mutant_keys[] = {{"name", &text_field},
+                                    {"description", &string_field},
+                                    {"kind", &text_field},
+                                    {"space", &text_field},
+                                    {"set", &object_field},
+                                    {"edits", &objects_field},
+                                    {"file", &text_field},
+                                    {"in", &text_field},
+                                    {"from", &text_field},
+                                    {"to", &string_field},
+                                    {"after", &text_field},
+                                    {"insert", &text_field},
+                                    {0}};
 
 static bool check_edit(const json_t *edit, const json_t *mutant, failure *why) {
     if (!has_field(edit, "file") && !has_field(mutant, "file"))
@@ -32,7 +32,7 @@ static bool check_edit(const json_t *edit, const json_t *mutant, failure *why) {
 }
 
 static bool check_mutant(const json_t *mutant, json_t *names, failure *why) {
-    if (!json_check_keys(mutant, mutant_keys, why))
+    if (!fields_check(mutant, mutant_keys, why))
         return false;
     const char *name = get_text(mutant, "name");
     if (!*name || !*get_text(mutant, "description"))
@@ -47,7 +47,7 @@ static bool check_mutant(const json_t *mutant, json_t *names, failure *why) {
         return fail(why, "with \"edits\", every edit goes in that array");
     for (size_t i = 0; i < json_array_size(edits); i++) {
         const json_t *edit = json_array_get(edits, i);
-        if (!json_check_keys(edit, mutant_keys + FIRST_EDIT_KEY, why) ||
+        if (!fields_check(edit, mutant_keys + FIRST_EDIT_KEY, why) ||
             !check_edit(edit, mutant, why))
             return false;
     }
@@ -55,7 +55,7 @@ static bool check_mutant(const json_t *mutant, json_t *names, failure *why) {
 }
 
 static bool add_file(json_t *mutants, json_t *names, const char *path, failure *why) {
-    json_t *array = text_file_read_json(path, DESIGN_FILE_LIMIT, why);
+    json_t *array = text_file_read_json(path, USER_FILE_LIMIT, why);
     bool valid = array && (json_is_array(array) || fail(why, "%s: expected an array", path));
     for (size_t i = 0; valid && i < json_array_size(array); i++) {
         json_t *mutant = json_array_get(array, i);

@@ -6,9 +6,9 @@
 
 #include "harness/design/binding.h"
 #include "harness/design/mutant_list.h"
-#include "harness/nightly/fields.h"
 #include "harness/nightly/quantities.h"
 #include "harness/support/json_fields.h"
+#include "harness/support/json_keys.h"
 #include "harness/support/paths.h"
 #include "harness/support/text_file.h"
 #include "sim/support/alloc.h"
@@ -82,8 +82,8 @@ static void anchor_paths(json_t *paths, const char *directory) {
 }
 
 static bool check_design(json_t *entry, const char *place, const char *directory, failure *why) {
-    if (!fields_check(entry, design_fields, place, why))
-        return false;
+    if (!fields_check(entry, design_fields, why))
+        return fail(why, "%s: %s", place, why->message);
     if (!has_field(entry, "dut"))
         return fail(why, "%s: needs a \"dut\"", place);
     if (!binding_is_bundled(get_text(entry, "dut")))
@@ -94,7 +94,7 @@ static bool check_design(json_t *entry, const char *place, const char *directory
 
 // Also makes its paths absolute.
 static bool check_plan(json_t *plan, const char *place, const char *directory, failure *why) {
-    bool valid = fields_check(plan, plan_fields, place, why);
+    bool valid = fields_check(plan, plan_fields, why) || fail(why, "%s: %s", place, why->message);
     json_t *designs = json_object_get(plan, "designs");
     for (size_t i = 0; valid && i < json_array_size(designs); i++) {
         char *design_place = format_string("%s: design %zu", place, i + 1);

@@ -4,16 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/nightly/fields.h"
 #include "harness/support/json_fields.h"
+#include "harness/support/json_keys.h"
 #include "harness/support/text_file.h"
 #include "sim/support/alloc.h"
 
 static bool check_waiver(json_t *waiver, const char *place, failure *why) {
     static const field fields[] = {
         {"signature", &text_field}, {"reason", &text_field}, {"design", &text_field}, {0}};
-    if (!fields_check(waiver, fields, place, why))
-        return false;
+    if (!fields_check(waiver, fields, why))
+        return fail(why, "%s: %s", place, why->message);
     if (!has_field(waiver, "signature"))
         return fail(why, "%s: needs a \"signature\", such as \"1:value:tmem:MM.int8\"", place);
     return has_field(waiver, "reason") || fail(why, "%s: needs a \"reason\"", place);

@@ -35,13 +35,13 @@ static void a_bad_binding_names_the_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"{\n,}", "b.json:2:"},
-        {"[]", "expected an object"},
+        {"[]", "must be an object"},
         {"{}", "\"isa\" is missing"},
         {"{\"extends\": \"b.json\"}", "circle"},
         {"{\"extends\": \"gpu\"}",
          "'gpu' is neither a binding file nor a bundled design: demo-npu"},
         {"{\"extends\": \"npu\", \"probe\": []}", "unknown key \"probe\""},
-        {"{\"extends\": \"npu\", \"probes\": \"a.sv\"}", "\"probes\" must be an array of strings"},
+        {"{\"extends\": \"npu\", \"probes\": \"a.sv\"}", "\"probes\" must be a list of paths"},
         {"{\"extends\": \"npu\", \"isa\": \"x86\"}", "no known ISA"},
         {"{\"extends\": \"npu\", \"top\": \"a b\"}", "no module's name"},
         {"{\"extends\": \"npu\", \"driver\": \"otpu\"}", "must be npu or testbench"},

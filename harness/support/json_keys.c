@@ -1,4 +1,4 @@
-#include "harness/nightly/fields.h"
+#include "harness/support/json_keys.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -6,6 +6,10 @@
 static bool is_text(const json_t *value) {
     const char *text = json_string_value(value);
     return text && text[strspn(text, " \t\r\n")];
+}
+
+static bool is_string(const json_t *value) {
+    return json_is_string(value);
 }
 
 static bool is_flag(const json_t *value) {
@@ -40,32 +44,35 @@ static bool is_objects(const json_t *value) {
 }
 
 const field_type text_field = {is_text, "a text that is not blank"},
+                 string_field = {is_string, "a string"},
+                 object_field = {is_object, "an object, {...}"},
+                 paths_field = {is_texts, "a list of paths, [\"...\"]"},
                  flag_field = {is_flag, "true or false"},
                  number_field = {is_number, "a whole number"},
                  positive_field = {is_positive, "a whole number above 0"},
                  texts_field = {is_texts, "a list of texts, [\"...\"]"},
                  objects_field = {is_objects, "a list of one or more objects, [{...}]"};
 
-static bool fail_unknown(const char *key, const field *fields, const char *place, failure *why) {
+static bool fail_unknown(const char *key, const field *fields, failure *why) {
     char known[512] = "";
     for (const field *each = fields; each->key; each++)
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s, ", each->key);
-    return fail(why, "%s: unknown key \"%.100s\"; the keys are %scomment", place, key, known);
+    return fail(why, "unknown key \"%.100s\"; the keys are %scomment", key, known);
 }
 
-bool fields_check(json_t *object, const field *fields, const char *place, failure *why) {
+bool fields_check(const json_t *object, const field *fields, failure *why) {
     if (!json_is_object(object))
-        return fail(why, "%s: must be an object, {...}", place);
+        return fail(why, "must be an object, {...}");
     const char *key;
     json_t *value;
-    json_object_foreach(object, key, value) {
+    json_object_foreach((json_t *)object, key, value) {
         const field *match = fields;
         while (match->key && strcmp(match->key, key) != 0)
             match++;
         if (!match->key && strcmp(key, "comment") != 0)
-            return fail_unknown(key, fields, place, why);
+            return fail_unknown(key, fields, why);
         if (match->key && !match->type->accepts(value))
-            return fail(why, "%s: \"%s\" must be %s", place, key, match->type->description);
+            return fail(why, "\"%s\" must be %s", key, match->type->description);
     }
     return true;
 }
