@@ -1,5 +1,5 @@
 # The most generated programs that a mutant meets, and a pattern for the names of those to try.
-PROGRAMS ?= 60
+PROGRAMS ?= 100
 MUTANTS ?= .
 
 .PHONY: mutation
