@@ -67,7 +67,7 @@ enum {
 unsigned lockstep_mode(void *probe);
 
 // What a program starts from. Call these after a reset and before the first issue. Only a passive
-// co-simulation uses the program and arguments; without them, the issued words are the program.
+// co-simulation uses the program and arguments; an NPU's program is the words that it takes.
 void lockstep_load_program(void *probe, uint32_t first_word, unsigned count, const uint32_t *data);
 void lockstep_load_argument(void *probe, unsigned number, uint32_t value);
 // `count` elements, `stride` apart, become the model's contents too.
@@ -98,7 +98,8 @@ void lockstep_register(void *probe, uint64_t cycle, uint64_t index, unsigned num
                        uint32_t value);
 // The host wrote the DRAM word at byte `address`.
 void lockstep_host(void *probe, uint64_t cycle, uint64_t address, uint32_t value);
-// The testbench is holding the design up, so the silence is no hang. Call it before a poll.
+// The silence is no hang: the testbench is holding the design up, or it is loading a program.
+// Call it before a poll.
 void lockstep_stall(void *probe, uint64_t cycle);
 // The slice has stopped and drained.
 void lockstep_halt(void *probe, uint64_t cycle);

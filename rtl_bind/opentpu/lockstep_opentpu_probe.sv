@@ -76,9 +76,12 @@ module lockstep_opentpu_probe
   // ---- Events ----
   task automatic load_program();
     for (int k = 0; k < 8; k++) lockstep_load_argument(probe, k, rinit[k]);
+    // This array's name often changes, and a run that is given its case has no use for it.
+`ifndef LOCKSTEP_HAS_CASE
     for (int word = 0; word < IMEM_WORDS; word += 8)
       lockstep_load_program(probe, word, 8,
                             data_t'(u_seq.u_imem.g_auto.mem[word/(D/4)][32*(word%(D/4))+:256]));
+`endif
   endtask
 
   task automatic report_issue();
