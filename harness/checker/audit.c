@@ -5,7 +5,11 @@
 #include "harness/checker/state.h"
 #include "harness/support/numbers.h"
 
-enum { CHUNK_BYTES = 8192 };
+enum {
+    CHUNK_BYTES = 8192,
+    // Behind a longer backlog, too much of the arrays has been written unchecked to judge them.
+    MOST_BACKLOG = 8192
+};
 
 // The model is ahead of the array here, or the other way round.
 static bool is_unsettled(const checker *self, const slice_state *slice, const event *stored) {
@@ -80,6 +84,7 @@ void checker_audit(checker *self, const event *contents, unsigned stride) {
     if (contents->cycle != LOCKSTEP_AT_END)
         self->cycle = larger(self->cycle, contents->cycle);
     if (!is_followed(self, slice) || !space->is_stored || !stride || slice->is_derailed ||
+        slice->backlog.end - slice->backlog.first > MOST_BACKLOG ||
         !(slice->progress.is_running || slice->has_halted))
         return;
     uint32_t chunk = (uint32_t)larger(1, CHUNK_BYTES / space->element_bytes / stride);

@@ -103,8 +103,10 @@ static void take_in_turn(checker *self, slice_state *slice, const event *next) {
         handle_unit_event(self, slice, next, self->sequence))
         return;
     event_queue_push(&slice->backlog, self->isa, next, self->sequence);
+    slice->queued_since_done = next->kind == EVENT_DONE ? 0 : slice->queued_since_done + 1;
     if (next->kind == EVENT_DONE && next->index == slice->executed)
         execute_issued(self, slice);
+    check_runaway(self, slice);
 }
 
 static void handle_loose_event(checker *self, slice_state *slice, const event *next) {

@@ -5,6 +5,8 @@
 enum {
     // With this many issued behind it, an instruction that has long been silent has hung.
     MOST_IN_FLIGHT = 32768,
+    // Far more writes than any instruction makes.
+    MOST_QUEUED_WRITES = 1 << 20,
     // How far ahead of the RTL's last issue a fault may explain why it stopped.
     FAULT_LOOKAHEAD = 8
 };
@@ -197,6 +199,15 @@ void check_overdue(checker *self, slice_state *slice) {
     if (self->cycle - last_sign > self->options.hang_cycles &&
         head->timed.instruction.role != ROLE_COLLECTIVE)
         declare_hang(self, slice, last_sign, "it fell silent while younger instructions went on");
+}
+
+// While the model is paused, writes are only queued, so a unit that never stops would go unnoticed.
+void check_runaway(checker *self, slice_state *slice) {
+    if (slice->queued_since_done < MOST_QUEUED_WRITES || self->verdict != OPEN)
+        return;
+    abandon_pauses(self);
+    declare_hang(self, slice, self->cycle - smaller(self->cycle, self->options.hang_cycles),
+                 "it never finished, while a unit wrote without end");
 }
 
 static bool only_the_model_is_behind(const slice_state *slice) {

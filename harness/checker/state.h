@@ -67,7 +67,8 @@ typedef struct {
     entry_list open; // Executed and not done.
     unit_state units[ISA_MAX_UNITS];
     event_queue backlog; // Waiting for the model to reach the instruction that the first names.
-    event_queue loose;   // Of no one instruction; kept for the trace's window.
+    uint64_t queued_since_done;
+    event_queue loose; // Of no one instruction; kept for the trace's window.
 
     host_log host;
     json_t *inputs;
@@ -155,6 +156,7 @@ void decide_if_first(checker *self);
 bool adopt_held_flaw(checker *self, slice_state *slice);
 void check_silence(checker *self, uint64_t cycle, bool is_last_word);
 void check_overdue(checker *self, slice_state *slice);
+void check_runaway(checker *self, slice_state *slice);
 void handle_halt(checker *self, slice_state *slice);
 void handle_broken_protocol(checker *self, slice_state *slice, const char *rule, size_t length);
 void conclude(checker *self);
