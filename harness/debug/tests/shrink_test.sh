@@ -37,6 +37,24 @@ cuts_the_shape_and_the_data() {
     [ ! -e "$SCRATCH/case/dram_0.bin" ] || [ "$(tr -d '\0' <"$SCRATCH/case/dram_0.bin" | wc -c)" -le 8 ]
 }
 
+# The bug needs a WAITW that is held up, here by the ST behind the FILL: five instructions with HALT.
+keeps_the_wait() {
+    mkdir "$SCRATCH/wait"
+    cat >"$SCRATCH/wait/prog_0.s" <<'END'
+LI rd=r1 value=3
+VOP FILL dst=2048 b_imm imm=1.0 rows=1 cols=512
+ST dst=4096 src=2048 words=8
+WAITW dst=0 src=64 mask=0xffffffff ne value=0
+LD dst=16 src=128 words=8
+VOP COPY dst=32 a=16 rows=1 cols=8
+HALT
+END
+    printf '%s\n' "200 20 3f800000" "201 10 1" >"$SCRATCH/wait/poke_0.txt"
+    expect_exit 1 "$LOCKSTEP" run "$SCRATCH/wait" --mutant sb-ld-overtakes-waitw --json \
+        --trace "$SCRATCH/long.trace"
+    shrinks_to 5
+}
+
 refuses_what_no_longer_fails() {
     expect_exit 2 "$LOCKSTEP" shrink traces/npu-weight.trace --mutant none -o "$SCRATCH/none.trace"
     expect_text 'nothing to shrink'
@@ -47,7 +65,7 @@ check "an arithmetic bug shrinks to one element" cuts_the_shape_and_the_data
 check "an MM keeps the QACT that it needs" shrinks_mutant 4 demo-otpu mxu-fp4-table
 check "a loop bug keeps its loop" shrinks_mutant 6 demo-otpu seq-loop-short
 check "a missed dependence shrinks to a few instructions" shrinks_mutant 6 demo-otpu sb-tmem-war
-check "an LD that overtakes its WAITW does not become a race" shrinks_mutant 5 demo-otpu sb-ld-overtakes-waitw
+check "an LD that overtakes its WAITW does not become a race" keeps_the_wait
 check "a collective stays on both slices" shrinks_mutant 6 demo-otpu gather-wrong-slice --set S=2
 check "an NPU sum keeps its two loads" shrinks_mutant 5 demo-npu npu-last-column-skipped
 check "a bug that needs backpressure shrinks under other stalls" shrinks_mutant 5 demo-npu npu-dropped-lane
