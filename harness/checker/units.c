@@ -97,6 +97,7 @@ static rob_entry *find_claimant(const unit_state *unit, const pending_write *wri
         if (run->count && running->items[i]->ledger.writes_left)
             return running->items[i];
     }
+    run->count = 0;
     return NULL;
 }
 
@@ -143,9 +144,9 @@ static void blame_stray(checker *self, slice_state *slice, uint64_t index,
 
 static uint32_t place_on_unit(checker *self, slice_state *slice, const pending_write *write) {
     unit_state *unit = &slice->units[write->rest.unit];
-    ledger_run run;
+    ledger_run run = {0};
     rob_entry *claimant = find_claimant(unit, write, &run);
-    if (claimant) {
+    if (run.count) {
         unit->last_writer = claimant;
         unit->last_write_cycle = write->rest.cycle;
         return land(self, claimant, run, write);

@@ -6,6 +6,6 @@ tidy() {
         -std=c11 -D_GNU_SOURCE -I. -Iharness/include -DLOCKSTEP_VERSION='"0"' 2>&1 |
         { grep -v 'warnings\? generated' || true; }
 }
-for folder in sim harness rtl_bind; do
+for folder in sim harness rtl_bind scripts; do
     check "clang-tidy on $folder" tidy "$folder"
 done

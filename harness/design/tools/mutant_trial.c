@@ -32,7 +32,8 @@ static test_case *generate(const design_options *options, const isa *set, uint64
     if (config_apply_overrides(set, &config, overrides, &why) &&
         design_apply_mutant_settings(options, &config, &why) && set->resolve_config(&config, &why))
         source = gen_case(set, &config,
-                          &(gen_options){.seed = seed, .junk = seed > 2 * SEEDS_IN_BLOCK}, &why);
+                          &(gen_options){.seed = seed, .junk = seed > UINT64_C(2) * SEEDS_IN_BLOCK},
+                          &why);
     if (!source)
         give_up(why.message);
     return source;
