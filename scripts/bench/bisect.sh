@@ -3,8 +3,6 @@
 # than the run, and the trace must stay small. Wall time, since the search runs in other processes.
 set -euo pipefail
 source scripts/bench/verdicts.inc
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 
 mkdir "$scratch/case"
 cat >"$scratch/case/prog_0.s" <<'END'

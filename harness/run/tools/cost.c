@@ -1,12 +1,12 @@
-// Times one case on a bundled design, with and without probes, for `make bench`:
-//     cost ISA REPEATS (CASE | LENGTH) [KEY=VALUE...]
-// Prints a JSON object with the least seconds that each took, and the peak memory with probes.
-#include <math.h>
+// Runs a case on its bundled design again and again, for `make bench`:
+//     cost probed|bare SECONDS CASE [KEY=VALUE...]
+// Prints the last result, with the mean CPU seconds of a run and, if probed, its peak memory.
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "harness/case/case_files.h"
-#include "harness/gen/gen.h"
+#include "harness/nightly/quantities.h"
 #include "harness/result/report.h"
 #include "harness/result/result.h"
 #include "harness/run/run.h"
@@ -18,13 +18,9 @@ static _Noreturn void give_up(const json_t *result) {
     exit(EXIT_BAD_INPUT);
 }
 
-static struct rusage children_so_far(void) {
+static double children_cpu_seconds(void) {
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    return usage;
-}
-
-static double cpu_seconds(struct rusage usage) {
     return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
@@ -36,53 +32,37 @@ static void note_peak_memory(void *context, json_t *result) {
     set_number(result, "peak_kib", (uint64_t)usage.ru_maxrss);
 }
 
-static json_t *timed_run(const test_case *source, const design *built, double *least) {
-    double before = cpu_seconds(children_so_far());
-    json_t *result =
-        run_case(source, built, &(run_options){.observer.on_result = note_peak_memory});
-    *least = fmin(*least, cpu_seconds(children_so_far()) - before);
-    if (!result_is(result, "pass"))
-        give_up(result);
+// A run that ends late is not counted, since the one beside it may have stopped by then.
+static json_t *run_for(const test_case *source, const design *built, double seconds) {
+    double end = monotonic_seconds() + seconds, cpu_before = children_cpu_seconds(), mean = 0;
+    json_t *result = NULL;
+    for (unsigned runs = 1; runs == 1 || monotonic_seconds() < end; runs++) {
+        json_decref(result);
+        result = run_case(source, built, &(run_options){.observer.on_result = note_peak_memory});
+        if (!result_is(result, "pass"))
+            give_up(result);
+        if (runs == 1 || monotonic_seconds() < end)
+            mean = (children_cpu_seconds() - cpu_before) / runs;
+    }
+    json_object_set_new(result, "seconds", json_real(mean));
     return result;
 }
 
-static test_case *case_named(const isa *set, const char *name, config_overrides overrides,
-                             failure *why) {
-    gen_options options = {.seed = 1};
-    if (!parse_number(name, &options.length))
-        return case_read(name, overrides, why);
-    isa_config config = gen_default_config(set);
-    return config_apply_overrides(set, &config, overrides, why) && set->resolve_config(&config, why)
-               ? gen_case(set, &config, &options, why)
-               : NULL;
-}
-
 int main(int argc, char **argv) {
-    failure why;
-    uint64_t repeats;
-    const isa *set = argc > 3 ? isa_find(argv[1]) : NULL;
-    if (!set || !parse_number(argv[2], &repeats) || !repeats) {
-        fputs("usage: cost ISA REPEATS (CASE | LENGTH) [KEY=VALUE...]\n", stderr);
+    uint64_t seconds;
+    if (argc < 4 || !parse_number(argv[2], &seconds)) {
+        fputs("usage: cost probed|bare SECONDS CASE [KEY=VALUE...]\n", stderr);
         return EXIT_BAD_INPUT;
     }
-    config_overrides overrides = {(const char **)argv + 4, (size_t)argc - 4};
-    test_case *source = case_named(set, argv[3], overrides, &why);
-    design_options defaults = {0};
-    design *bare =
-        source ? design_prepare(&defaults, set, &source->config, BUILD_BLACK_BOX, &why) : NULL;
-    design *probed =
-        bare ? design_prepare(&defaults, set, &source->config, BUILD_PROBED, &why) : NULL;
-    if (!probed)
+    failure why;
+    test_case *source =
+        case_read(argv[3], (config_overrides){(const char **)argv + 4, (size_t)argc - 4}, &why);
+    build_variant variant = strcmp(argv[1], "bare") == 0 ? BUILD_BLACK_BOX : BUILD_PROBED;
+    design *built =
+        source ? design_prepare(&(design_options){0}, source->isa, &source->config, variant, &why)
+               : NULL;
+    if (!built)
         give_up(result_from_failure(&why));
-
-    double bare_seconds = INFINITY, probed_seconds = INFINITY;
-    json_t *result = NULL;
-    while (repeats--) {
-        json_decref(result);
-        json_decref(timed_run(source, bare, &bare_seconds));
-        result = timed_run(source, probed, &probed_seconds);
-    }
-    json_object_set_new(result, "bare_seconds", json_real(bare_seconds));
-    json_object_set_new(result, "probed_seconds", json_real(probed_seconds));
-    return json_dumpf(result, stdout, 0) == 0 ? EXIT_PASS : EXIT_BAD_INPUT;
+    return json_dumpf(run_for(source, built, (double)seconds), stdout, 0) == 0 ? EXIT_PASS
+                                                                               : EXIT_BAD_INPUT;
 }
