@@ -28,7 +28,13 @@ AVX2_INLINE lanes products(const uint32_t *a, row_operand b, size_t at, size_t c
 
 AVX2 static uint32_t dot(const uint32_t *a, row_operand b, size_t count) {
     lanes p[PARTIAL_VECTORS] = {0};
-    for (size_t at = 0; at < count; at += SUM_PARTIALS)
+    size_t at = 0;
+    // With constant bounds, whole blocks compile to straight-line code.
+    for (; b.step && at + SUM_PARTIALS <= count; at += SUM_PARTIALS)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < PARTIAL_VECTORS; i++)
+            p[i] = add(p[i], products(a + at, each_of(b.words + at), i * LANES, SUM_PARTIALS));
+    for (; at < count; at += SUM_PARTIALS)
 #pragma GCC unroll 8
         for (size_t i = 0; i < PARTIAL_VECTORS; i++)
             p[i] = add(p[i], products(a, b, at + i * LANES, count));
