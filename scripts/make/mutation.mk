@@ -1,6 +1,5 @@
-# The most generated programs that a mutant meets, and a pattern for the names of those to try.
+# The most generated programs that a mutant meets. MUTANTS is a pattern for the names to try.
 PROGRAMS ?= 100
-MUTANTS ?= .
 
 .PHONY: mutation
 mutation: all $(BUILD)/harness/design/tools/mutant_trial
