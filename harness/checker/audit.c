@@ -105,13 +105,6 @@ static bool is_listed(const slice_state *slice, const corrupt_element *found) {
     return false;
 }
 
-static bool holds_flaw(const slice_state *slice) {
-    for (uint64_t index = slice->head; index < slice->executed; index++)
-        if (rob_at(&slice->rob, index)->flaw.kind != FLAW_NONE)
-            return true;
-    return false;
-}
-
 void handle_stored(checker *self, slice_state *slice, const event *stored) {
     unsigned width = self->isa->spaces[stored->space].element_bytes;
     for (uint32_t k = 0; k < stored->count && slice->corrupt_count < MOST_LISTED_ELEMENTS; k++) {

@@ -5,9 +5,8 @@
 
 static bool has_held_flaw(const checker *self) {
     for (const slice_state *slice = self->slices; slice < slices_end(self); slice++)
-        for (uint64_t index = slice->head; index < slice->executed; index++)
-            if (rob_at(&slice->rob, index)->flaw.kind != FLAW_NONE)
-                return true;
+        if (holds_flaw(slice))
+            return true;
     return self->has_findings;
 }
 

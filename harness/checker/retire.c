@@ -16,6 +16,13 @@ void note_flaw(rob_entry *entry, flaw found) {
         entry->flaw = found;
 }
 
+bool holds_flaw(const slice_state *slice) {
+    for (uint64_t index = slice->head; index < slice->executed; index++)
+        if (rob_at(&slice->rob, index)->flaw.kind != FLAW_NONE)
+            return true;
+    return false;
+}
+
 static uint64_t last_write_cycle(const rob_entry *entry, unsigned space, uint64_t address) {
     for (size_t i = entry->write_count; i--;) {
         const logged_write *write = &entry->writes[i];

@@ -145,6 +145,7 @@ void drain_backlog(checker *self, slice_state *slice);
 
 // retire.c
 void note_flaw(rob_entry *entry, flaw found);
+bool holds_flaw(const slice_state *slice); // In an instruction that has not retired.
 void note_wrong_writes(rob_entry *entry);
 void retire_done(checker *self, slice_state *slice);
 void record_finding(checker *self, slice_state *slice, uint64_t index, flaw found);
