@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 packages=(gcc g++ make binutils libc6-dev verilator libjansson-dev zlib1g-dev libxxhash-dev
     liblz4-dev libsystemc-dev)
 test_packages=(libcmocka-dev jq git pkg-config clang-format clang-tidy shellcheck gtkwave chromium
-    groff-base libxml2-utils procps)
+    groff-base libxml2-utils procps clang libclang-rt-14-dev ccache python3 python3-numpy
+    python3-pytest mypy)
 case "${1:-}" in
 --tests) packages+=("${test_packages[@]}") ;;
 "") ;;
@@ -29,5 +30,5 @@ fi
 # Debian 12 has neither a current Verilator nor cocotb. Tests that need them skip without them.
 if [ "${1:-}" = --tests ] && [ ! -x build/tools/bin/cocotb-config ] && command -v micromamba >/dev/null; then
     echo "Installing conda-forge's verilator and cocotb in build/tools"
-    micromamba create -y -q -p "$PWD/build/tools" -c conda-forge verilator cocotb
+    micromamba create -y -q -p "$PWD/build/tools" -c conda-forge verilator cocotb slang-verilog ruff actionlint
 fi

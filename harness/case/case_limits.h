@@ -1,4 +1,5 @@
-// What a case may hold, whether it comes from a directory or a trace. docs/formats.md lists these.
+// What a case may hold, whether it comes from a directory or a trace. docs/reference/formats.md
+// lists these.
 #ifndef HARNESS_CASE_CASE_LIMITS_H
 #define HARNESS_CASE_CASE_LIMITS_H
 

@@ -1,5 +1,5 @@
 // Compares the effects that the RTL reports with the model's, and retires instructions in program
-// order. It is a pure function of a case and a stream of events; docs/architecture.md has the
+// order. It is a pure function of a case and a stream of events; docs/concepts.md has the
 // rules.
 #ifndef HARNESS_CHECKER_CHECKER_H
 #define HARNESS_CHECKER_CHECKER_H

@@ -13,7 +13,7 @@ typedef struct {
 
 bool black_box_suits(const isa *set);
 
-// `built` is a BUILD_BLACK_BOX. Returns a result with "bisect"; see docs/debugging.md.
+// `built` is a BUILD_BLACK_BOX. Returns a result with "bisect"; see docs/how-to/debug.md.
 json_t *black_box_bisect(const test_case *source, const design *built,
                          const black_box_options *options);
 void black_box_print(const json_t *result, FILE *out);

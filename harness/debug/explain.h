@@ -4,7 +4,7 @@
 
 #include "harness/trace/trace.h"
 
-// An object with "patterns", "map", "operands", "stale" and "units"; see docs/debugging.md.
+// An object with "patterns", "map", "operands", "stale" and "units"; see docs/how-to/debug.md.
 json_t *explain_trace(const trace *recorded);
 void explanation_print(const json_t *explanation, FILE *out);
 

@@ -11,7 +11,7 @@ typedef struct {
     uint64_t wave_cycles;   // How many before the divergence; 0: from the blamed one's issue.
 } replay_options;
 
-// Returns a result with "replay" and, if waves were asked for, "wave"; see docs/debugging.md.
+// Returns a result with "replay" and, if waves were asked for, "wave"; see docs/how-to/debug.md.
 json_t *replay_live(const trace *recorded, const design *built, const replay_options *options);
 // The same, from the recorded events alone.
 json_t *replay_recorded_events(const trace *recorded);

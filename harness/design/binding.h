@@ -1,4 +1,4 @@
-// Binding files; docs/bindings.md lists their keys.
+// Binding files; docs/reference/bindings.md lists their keys.
 #ifndef HARNESS_DESIGN_BINDING_H
 #define HARNESS_DESIGN_BINDING_H
 

@@ -1,4 +1,4 @@
-// .f lists, as simulators read them; docs/bindings.md says what they may hold.
+// .f lists, as simulators read them; docs/reference/bindings.md says what they may hold.
 #ifndef HARNESS_DESIGN_FILE_LIST_H
 #define HARNESS_DESIGN_FILE_LIST_H
 

@@ -1,4 +1,4 @@
-// Mutants: RTL bugs kept as data. docs/mutants.md describes their files.
+// Mutants: RTL bugs kept as data. docs/reference/mutants.md describes their files.
 #ifndef HARNESS_DESIGN_MUTANTS_H
 #define HARNESS_DESIGN_MUTANTS_H
 

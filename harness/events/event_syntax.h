@@ -1,4 +1,5 @@
-// What the reader and the writer of event logs agree on. docs/events.md describes the format.
+// What the reader and the writer of event logs agree on. docs/reference/events.md describes the
+// format.
 #ifndef HARNESS_EVENTS_EVENT_SYNTAX_H
 #define HARNESS_EVENTS_EVENT_SYNTAX_H
 

@@ -1,4 +1,4 @@
-// The effect lines of openTPU's listing; docs/model.md gives the format.
+// The effect lines of openTPU's listing; docs/reference/model.md gives the format.
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// Instructions as text, from one table per ISA; docs/assembly.md describes the language.
+// Instructions as text, from one table per ISA; docs/reference/assembly.md describes the language.
 #ifndef HARNESS_ISA_SYNTAX_H
 #define HARNESS_ISA_SYNTAX_H
 

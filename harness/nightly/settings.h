@@ -1,4 +1,5 @@
-// What a night is asked to do, as one JSON object with the keys of a plan file (docs/nightly.md).
+// What a night is asked to do, as one JSON object with the keys of a plan file
+// (docs/reference/nightly.md).
 #ifndef HARNESS_NIGHTLY_SETTINGS_H
 #define HARNESS_NIGHTLY_SETTINGS_H
 

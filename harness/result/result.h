@@ -1,4 +1,5 @@
-// The result of a run is one JSON object, as --json prints it; docs/results.md lists the fields.
+// The result of a run is one JSON object, as --json prints it; docs/reference/results.md lists the
+// fields.
 #ifndef HARNESS_RESULT_RESULT_H
 #define HARNESS_RESULT_RESULT_H
 

@@ -1,4 +1,4 @@
-// The body of a trace. docs/formats.md gives the byte layout.
+// The body of a trace. docs/reference/formats.md gives the byte layout.
 #include "harness/trace/trace.h"
 
 #include <inttypes.h>

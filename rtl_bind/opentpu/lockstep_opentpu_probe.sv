@@ -1,5 +1,5 @@
 // All that lockstep knows of the hierarchy of openTPU (github.com/FeSens/openTPU, around a5ab8ce1,
-// AXI=0 and TMEM_IMPL=0). Dotted names resolve upward from the slice. See docs/opentpu.md.
+// AXI=0 and TMEM_IMPL=0). Dotted names resolve upward from the slice. See docs/how-to/opentpu.md.
 // verilator lint_save
 // verilator lint_off TIMESCALEMOD
 // verilator lint_off BLKSEQ

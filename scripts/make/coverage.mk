@@ -1,4 +1,4 @@
-# Functional and line coverage of the bundled designs; fails below the targets in docs/coverage.md.
+# Functional and line coverage of the bundled designs; fails below the targets in docs/reference/coverage.md.
 .PHONY: coverage
 coverage: all
 	$(RM) -r $(BUILD)/coverage

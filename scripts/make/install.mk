@@ -16,7 +16,8 @@ install: all $(BUILD)/lockstep.1
 	install -D -m 644 -t '$(DESTINATION)/lib/pkgconfig' scripts/make/lockstep.pc
 	sed -i 's/@VERSION@/$(VERSION)/' '$(DESTINATION)/lib/pkgconfig/lockstep.pc'
 	install -D -m 644 -t '$(DESTINATION)/share/man/man1' $(BUILD)/lockstep.1
-	install -D -m 644 -t '$(DESTINATION)/share/doc/lockstep' $(wildcard README.md docs/*.md) docs/LICENSE
+	install -D -m 644 -t '$(DESTINATION)/share/doc/lockstep' README.md LICENSE
+	cp -r docs '$(DESTINATION)/share/doc/lockstep/'
 	@for file in $(MODEL_HEADERS); do \
 	    install -D -m 644 $$file '$(DESTINATION)/include/lockstep/'$$file || exit; done
 	@for file in $$(find rtl_bind -type f -not -path "*/tests/*"); do \
@@ -31,7 +32,7 @@ dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz --sort=name --owner=0 --group=0 \
 	    --exclude=traces/out --exclude=__pycache__ --transform 's,^,$(RELEASE)/,S' \
-	    $(wildcard Makefile README.md .ci .clang-* .github .gitignore) \
+	    $(wildcard Makefile README.md LICENSE .ci .clang-* .github .gitignore) \
 	    $(wildcard docs harness rtl_bind scripts sim traces)
 	@echo $(BUILD)/$(RELEASE).tar.gz
 

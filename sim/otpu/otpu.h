@@ -1,4 +1,5 @@
-// A bit-exact model of the openTPU instruction set, MX revision. docs/model.md has an example.
+// A bit-exact model of the openTPU instruction set, MX revision. docs/reference/model.md has an
+// example.
 //
 // Models share nothing, so each may live on a thread of its own. `slice` is always below the
 // configuration's slice count. No program, however wrong, harms the caller: it faults.

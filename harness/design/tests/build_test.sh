@@ -51,7 +51,7 @@ check "an edited header is noticed, even one named by a macro in an odd director
 manual_example() {
     copy_npu rtl
     cp "$ROOT/harness/design/tests/npu_tile.sv" rtl
-    sed -n '/^```json/,/^```$/{/```/!p}' "$ROOT/docs/bindings.md" >tile.json
+    sed -n '/^```json/,/^```$/{/```/!p}' "$ROOT/docs/reference/bindings.md" >tile.json
     expect_exit 0 run --dut tile.json
     expect_json '.retired >= 50 and .compared.acc > 0'
     local throttled

@@ -1,4 +1,4 @@
-// The wrapper of the example in docs/bindings.md: it lets a result lane out only now and then.
+// The wrapper of the example in docs/reference/bindings.md: it lets a result lane out only now and then.
 module npu_tile #(
     parameter int unsigned READY_EVERY = 1
 ) (

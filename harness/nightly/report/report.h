@@ -1,5 +1,5 @@
-// A night for its readers. The summary is the JSON that docs/nightly.md describes; the other forms
-// are made from it alone.
+// A night for its readers. The summary is the JSON that docs/reference/nightly.md describes; the
+// other forms are made from it alone.
 #ifndef HARNESS_NIGHTLY_REPORT_REPORT_H
 #define HARNESS_NIGHTLY_REPORT_REPORT_H
 
