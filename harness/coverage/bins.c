@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/coverage/npu_bins.h"
-#include "harness/coverage/otpu_bins.h"
+#include "harness/isa/npu/bins.h"
+#include "harness/isa/otpu/bins.h"
 #include "sim/support/alloc.h"
 
 static const bin_catalog *const catalogs[] = {&bins_otpu, &bins_npu};

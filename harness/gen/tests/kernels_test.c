@@ -1,11 +1,11 @@
 // Each kernel's result on the model, against its textbook formula in double precision.
-#include "harness/gen/otpu/kernels.h"
+#include "harness/isa/otpu/gen/kernels.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/gen/npu/builder.h"
 #include "harness/gen/tests/generated.h"
+#include "harness/isa/npu/gen/builder.h"
 
 enum { MOST_VALUES = 3 * 128 * 128, MOST_TENSORS = 12, TOKENS = KERNEL_TOKENS };
 

@@ -1,0 +1,154 @@
+// A random NPU program is a string of phrases.
+#include "harness/isa/npu/bins.h"
+#include "harness/isa/npu/gen/builder.h"
+#include "harness/support/numbers.h"
+
+enum {
+    WRAPPING_RUN = 140000,      // Of the largest sums, which is enough to pass bit 47.
+    FRESH_INSTRUCTIONS = 40000, // A longer program repeats its passages, so that it compresses.
+    PASSAGE_LENGTH = 400,
+    MOST_RESETS = 8
+};
+
+static bool chance(npu_builder *self, uint32_t percent) {
+    return rng_percent(&self->random, percent);
+}
+
+static int32_t edge_value(const npu_builder *self, unsigned edge) {
+    int32_t lowest = self->known.precision == NPU_INT16 ? -8192 : -128;
+    const int32_t values[] = {[DATA_LOWEST] = lowest,
+                              [DATA_MINUS_ONE] = -1,
+                              [DATA_ZERO] = 0,
+                              [DATA_HIGHEST] = -lowest - 1};
+    return values[edge];
+}
+
+static int32_t any_value(npu_builder *self) {
+    if (chance(self, 25))
+        return edge_value(self, rng_below(&self->random, DATA_OTHER));
+    return (int32_t)rng_below(&self->random, 1 << 14);
+}
+
+static void load_anywhere(npu_builder *self, unsigned command, int32_t data) {
+    uint32_t place = rng_below(&self->random, NPU_LANES * NPU_LANES);
+    gen_npu_load(self, command, place / NPU_LANES, place % NPU_LANES, data);
+}
+
+static void emit_command(npu_builder *self, unsigned command) {
+    if (command == NPU_LOAD_W || command == NPU_LOAD_A)
+        load_anywhere(self, command, any_value(self));
+    else if (command == NPU_SET_PREC)
+        gen_npu_precision(self, chance(self, 50));
+    else
+        gen_npu_command(self, command);
+}
+
+static void emit_mixed_commands(npu_builder *self) {
+    for (uint32_t count = rng_between(&self->random, 2, 16); count; count--)
+        emit_command(self, rng_below(&self->random, NPU_NOP + 1));
+}
+
+// A portable program can only use columns that it has loaded in full.
+static void load_tile(npu_builder *self, uint32_t budget, bool is_extreme) {
+    bool is_tall = self->job->options->portable || chance(self, 30);
+    uint32_t lines = (uint32_t)smaller(larger(1, budget / NPU_LANES), NPU_LANES);
+    uint32_t rows = is_tall ? NPU_LANES : lines, columns = is_tall ? lines : NPU_LANES;
+    uint32_t first_row = rng_below(&self->random, NPU_LANES),
+             first_column = rng_below(&self->random, NPU_LANES);
+    for (uint32_t row = first_row; row < first_row + rows; row++)
+        for (uint32_t column = first_column; column < first_column + columns; column++)
+            gen_npu_load(self, NPU_LOAD_W, row % NPU_LANES, column % NPU_LANES,
+                         is_extreme ? edge_value(self, row % 2 ? DATA_HIGHEST : DATA_LOWEST)
+                                    : any_value(self));
+    gen_npu_command(self, NPU_SWAP);
+    for (uint32_t column = first_column; column < first_column + columns; column++)
+        gen_npu_load(self, NPU_LOAD_A, 0, column % NPU_LANES,
+                     is_extreme ? edge_value(self, DATA_LOWEST) : any_value(self));
+}
+
+static void emit_tile(npu_builder *self) {
+    if (chance(self, 70))
+        gen_npu_precision(self, chance(self, 60));
+    load_tile(self, rng_between(&self->random, 1, (uint32_t)smaller(self->length, 1500) / 4 + 1),
+              chance(self, 15));
+    gen_npu_command(self, chance(self, 60) ? NPU_COMPUTE : NPU_COMPUTE_ACC);
+}
+
+// Only a long run of large sums reaches the accumulator bits that no port shows.
+static void emit_long_accumulation(npu_builder *self) {
+    uint64_t left = self->length - self->emitted;
+    gen_npu_precision(self, NPU_INT16);
+    load_tile(self, (uint32_t)larger(left / 4, 2 * (uint64_t)NPU_LANES), true);
+    gen_npu_accumulate(self, smaller((self->length - self->emitted) * 2 / 3, WRAPPING_RUN));
+}
+
+static void fill_hole(npu_builder *self, const bin *hole) {
+    if (hole->family == BINS_NPU_PAIR) {
+        gen_npu_precision(self, hole->at[2]);
+        emit_command(self, hole->at[0]);
+        emit_command(self, hole->at[1]);
+    } else if (hole->family == BINS_NPU_DATA && hole->at[2] != DATA_OTHER) {
+        gen_npu_precision(self, hole->at[1]);
+        load_anywhere(self, hole->at[0], edge_value(self, hole->at[2]));
+    } else {
+        emit_long_accumulation(self);
+    }
+}
+
+static void emit_phrases(npu_builder *self, uint64_t count) {
+    for (uint64_t end = smaller(self->emitted + count, self->length); self->emitted < end;) {
+        const bin *hole = gen_pick_hole(self->job);
+        if (hole)
+            fill_hole(self, hole);
+        else if (!self->known.loaded_activations || chance(self, 15))
+            emit_tile(self);
+        else
+            emit_mixed_commands(self);
+    }
+}
+
+// The same seed gives nearly the same words, and the builder keeps each repetition legal.
+static void emit_passage(npu_builder *self) {
+    uint64_t length =
+        rng_between(&self->random, 20, (uint32_t)smaller(self->length / 2 + 20, PASSAGE_LENGTH));
+    rng start = self->random, holes_start = self->job->random;
+    for (uint64_t i = 0; i <= self->length / FRESH_INSTRUCTIONS; i++) {
+        self->random = start;
+        self->job->random = holes_start;
+        emit_phrases(self, length);
+    }
+}
+
+static void emit_random_program(npu_builder *self) {
+    bool accumulates = self->length > WRAPPING_RUN || chance(self, 25);
+    if (self->length >= GEMM_LENGTH && chance(self, 20))
+        gen_npu_gemm(self);
+    // What comes first must work straight out of reset.
+    if (chance(self, 40))
+        emit_mixed_commands(self);
+    if (accumulates)
+        emit_long_accumulation(self);
+    while (self->emitted < self->length) {
+        emit_passage(self);
+        if (self->job->target->run_count <= MOST_RESETS && chance(self, 25)) {
+            gen_npu_reset(self);
+            emit_mixed_commands(self);
+        }
+    }
+}
+
+static bool generate(gen_job *job, failure *why) {
+    (void)why;
+    npu_builder self = {job, {rng_next(&job->random)}, .length = job->length};
+    if (job->kernel == NO_KERNEL) {
+        emit_random_program(&self);
+        return true;
+    }
+    self.length = larger(1, job->options->length / GEMM_LENGTH) * GEMM_LENGTH;
+    for (rng start = self.random; self.emitted < self.length; self.random = start)
+        gen_npu_gemm(&self);
+    return true;
+}
+
+static const char *const kernel_names[] = {"gemm", NULL};
+const generator generator_npu = {&isa_npu, 10000000, kernel_names, generate, NULL};

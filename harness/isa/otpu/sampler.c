@@ -1,0 +1,185 @@
+#include "harness/isa/otpu/sampler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/coverage/accumulators.h"
+#include "harness/include/lockstep.h"
+#include "harness/isa/otpu/bins.h"
+#include "harness/support/numbers.h"
+#include "sim/support/alloc.h"
+
+enum { SAMPLED_ELEMENTS = 32, MOST_IN_FLIGHT = 256 };
+
+// What only the model's state shows, kept from an instruction's execution until it retires.
+typedef struct {
+    uint32_t base;             // R[ra]
+    uint8_t classes[2];        // A bit for each class in a VOP's A and B.
+    uint32_t stream_fields[2]; // Descriptor words 1 and 2.
+} operand_notes;
+
+typedef struct {
+    operand_notes notes[MOST_IN_FLIGHT];
+    uint64_t executed, retired;
+    dependence_window window;
+} slice_sampler;
+
+typedef struct {
+    bin_set *hits;
+    otpu_sizes config;
+    slice_sampler slices[];
+} sampler;
+
+typedef struct {
+    const machine *model;
+    unsigned slice;
+    const uint32_t *words;
+} model_view;
+
+static uint32_t read_register(model_view view, otpu_field field) {
+    uint32_t value = 0;
+    isa_otpu.read(view.model, view.slice, LOCKSTEP_OTPU_REG, otpu_get(view.words, field), 1,
+                  &value);
+    return value;
+}
+
+static uint8_t class_bit(uint32_t bits) {
+    uint32_t exponent = bits >> 23 & 0xff, fraction = bits & 0x7fffff;
+    if (exponent == 0xff)
+        return fraction ? 1 << CLASS_NAN : 1 << CLASS_INFINITE;
+    if (exponent || fraction)
+        return exponent ? 1 << CLASS_NORMAL : 1 << CLASS_DENORMAL;
+    return bits ? 1 << CLASS_MINUS_ZERO : 1 << CLASS_ZERO;
+}
+
+// Only the start of the first row, so that a large instruction costs no more than a small one.
+static uint8_t classes_at(model_view view, otpu_field base, unsigned word, uint32_t count) {
+    uint32_t values[SAMPLED_ELEMENTS], address = read_register(view, base) + view.words[word];
+    count = (uint32_t)smaller(count, SAMPLED_ELEMENTS);
+    uint8_t classes = 0;
+    if (isa_otpu.read(view.model, view.slice, LOCKSTEP_OTPU_TMEM, address, count, values))
+        for (uint32_t i = 0; i < count; i++)
+            classes |= class_bit(values[i]);
+    return classes;
+}
+
+static void note_vop(model_view view, operand_notes *notes) {
+    uint32_t function = otpu_get(view.words, OTPU_VOP_FUNCTION);
+    uint32_t b_mode = otpu_get(view.words, OTPU_VOP_BMODE);
+    uint32_t columns = otpu_get(view.words, OTPU_VOP_COLS);
+    if (!columns || !otpu_get(view.words, OTPU_VOP_ROWS))
+        return;
+    if (function == OTPU_VOP_OUTER)
+        notes->classes[OPERAND_A] = classes_at(view, OTPU_RA, 1, columns);
+    else if (vop_reads_a(function))
+        notes->classes[OPERAND_A] = classes_at(view, OTPU_RB, 2, columns);
+    if (vop_reads_b(function) && b_mode == OTPU_B_IMMEDIATE)
+        notes->classes[OPERAND_B] = class_bit(read_register(view, OTPU_RD) + view.words[7]);
+    else if (vop_reads_b(function))
+        notes->classes[OPERAND_B] =
+            classes_at(view, OTPU_RC, 3, b_mode == OTPU_B_ROW ? 1 : columns);
+}
+
+// An instruction that may block is offered again, so it has no notes.
+static bool has_notes(const instruction *next) {
+    return next->role == ROLE_PLAIN;
+}
+
+static void on_execute(void *context, const machine *model, unsigned slice,
+                       const instruction *next) {
+    if (!has_notes(next))
+        return;
+    slice_sampler *self = &((sampler *)context)->slices[slice];
+    model_view view = {model, slice, next->words};
+    operand_notes *notes = &self->notes[self->executed++ % MOST_IN_FLIGHT];
+    *notes = (operand_notes){.base = read_register(view, OTPU_RA)};
+    uint32_t opcode = otpu_get(next->words, OTPU_OPCODE);
+    if (opcode == OTPU_VOP)
+        note_vop(view, notes);
+    if (opcode == OTPU_STREAM)
+        isa_otpu.read(model, slice, LOCKSTEP_OTPU_TMEM,
+                      otpu_get(next->words, OTPU_STREAM_DESCRIPTOR) + 1,
+                      COUNT_OF(notes->stream_fields), notes->stream_fields);
+}
+
+// Only the subset that hardware runs retires, so the op count and a_en tell the programs apart.
+static void sample_stream(bin_set *hits, uint32_t flags, const operand_notes *notes) {
+    uint32_t modes = notes->stream_fields[0], op_count = notes->stream_fields[1] & 15;
+    uint32_t program = op_count >= 3 ? 0 : op_count == 2 ? 1 : 2 + (modes & 1);
+    uint32_t source = modes >> 7 & 3;
+    uint32_t gate = source == 1 ? GATE_SLOT : source == 2 ? GATE_CONSTANT : GATE_ONE;
+    bin_set_add(hits, BINS_STREAM,
+                (bin_at){flags & OTPU_STREAM_ZERO, program, gate, modes >> 20 & 1});
+}
+
+static void sample_vop(bin_set *hits, const uint32_t *words, const operand_notes *notes) {
+    uint32_t function = otpu_get(words, OTPU_VOP_FUNCTION),
+             b_mode = otpu_get(words, OTPU_VOP_BMODE);
+    if (function == OTPU_VOP_OUTER)
+        bin_set_add_index(hits, BINS_OUTER, otpu_get(words, OTPU_FLAGS));
+    for (unsigned operand = OPERAND_A; operand <= OPERAND_B; operand++)
+        for (unsigned class = CLASS_ZERO; class <= CLASS_NAN; class ++)
+            if (notes->classes[operand] >> class & 1)
+                bin_set_add(hits, BINS_VOP, (bin_at){function, b_mode, operand, class});
+}
+
+static void sample_notes(bin_set *hits, const instruction *retired, const operand_notes *notes) {
+    const uint32_t *words = retired->words;
+    uint32_t opcode = otpu_get(words, OTPU_OPCODE);
+    if (opcode == OTPU_VOP)
+        sample_vop(hits, words, notes);
+    if (opcode == OTPU_STREAM)
+        sample_stream(hits, otpu_get(words, OTPU_FLAGS), notes);
+    if (opcode == OTPU_LOOP && retired->loop_depth < OTPU_LOOP_DEPTH)
+        bin_set_add(hits, BINS_LOOP,
+                    (bin_at){retired->loop_depth, (unsigned)smaller(notes->base + words[2], 2),
+                             notes->base != 0});
+    const uint8_t *addressed = memchr(addressed_opcodes, (int)opcode, sizeof addressed_opcodes);
+    unsigned form = notes->base + words[1] < notes->base ? ADDRESS_WRAPPING
+                    : notes->base                        ? ADDRESS_REGISTER
+                                                         : ADDRESS_ABSOLUTE;
+    if (addressed)
+        bin_set_add(hits, BINS_ADDRESS, (bin_at){(unsigned)(addressed - addressed_opcodes), form});
+}
+
+static void sample_words(const sampler *self, const uint32_t *words) {
+    uint32_t opcode = otpu_get(words, OTPU_OPCODE), size;
+    const uint8_t *plain = memchr(plain_opcodes, (int)opcode, sizeof plain_opcodes);
+    if (plain)
+        bin_set_add_index(self->hits, BINS_PLAIN, (unsigned)(plain - plain_opcodes));
+    for (unsigned family = BINS_HALT; family <= BINS_DSTEP; family++)
+        if (family != BINS_OUTER && bin_opcode(&(bin){.family = family}) == opcode)
+            bin_set_add_index(self->hits, family, otpu_get(words, OTPU_FLAGS));
+    for (otpu_dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++)
+        if (dimension_size(dimension, words, &size))
+            bin_set_add(
+                self->hits, BINS_SHAPE,
+                (bin_at){dimension,
+                         dimension_edge(dimension_range_of(&self->config, dimension), size)});
+}
+
+static void on_retire(void *context, const timed_instruction *retired) {
+    sampler *self = context;
+    slice_sampler *slice = &self->slices[retired->slice];
+    sample_words(self, retired->instruction.words);
+    if (has_notes(&retired->instruction) && slice->executed - slice->retired++ <= MOST_IN_FLIGHT)
+        sample_notes(self->hits, &retired->instruction,
+                     &slice->notes[(slice->retired - 1) % MOST_IN_FLIGHT]);
+    sample_accumulators(self->hits, BINS_ACCUMULATOR, &retired->effects, LOCKSTEP_OTPU_ACC);
+    sample_dependences(self->hits, BINS_DEPENDENCE, &slice->window, retired);
+}
+
+checker_observer sampler_create(const isa_config *config, bin_set *hits) {
+    otpu_sizes values = sizes_of(config);
+    sampler *self = allocate_zeroed(1, sizeof *self + values.slices * sizeof *self->slices);
+    self->hits = hits;
+    self->config = values;
+    return (checker_observer){.on_execute = on_execute, .on_retire = on_retire, .context = self};
+}
+
+void sampler_destroy(void *context) {
+    sampler *self = context;
+    for (unsigned i = 0; i < self->config.slices; i++)
+        dependence_window_free(&self->slices[i].window);
+    free(self);
+}
