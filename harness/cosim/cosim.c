@@ -10,12 +10,7 @@
 #include "harness/result/result.h"
 #include "harness/support/numbers.h"
 
-enum {
-    LONGEST_SLEEP = 256,
-    // A testbench that ends itself at the halt gets the time to write its own results.
-    CYCLES_AFTER_HALT = 16,
-    LONGEST_RUN_AFTER_VERDICT = 2000000
-};
+enum { LONGEST_SLEEP = 256, LONGEST_RUN_AFTER_VERDICT = 2000000 };
 
 // DPI calls come from code that knows nothing of ours, so the first one needs a global to find.
 static cosim *driven;
@@ -145,6 +140,24 @@ void lockstep_parameter(void *handle, const char *name, uint64_t value) {
     }
 }
 
+void lockstep_feature(void *handle, const char *name, uint64_t value, uint64_t absent) {
+    cosim *self = ((cosim_probe *)handle)->owner;
+    bool is_known = false;
+    for (unsigned i = 0; i < self->isa->config_key_count; i++)
+        is_known |= strcasecmp(self->isa->config_keys[i].name, name) == 0;
+    if (is_known)
+        lockstep_parameter(handle, name, value);
+    else if (value != absent)
+        cosim_misuse(self,
+                     "the RTL has %s = %" PRIu64 ", which the reference model lacks; name the "
+                     "RTL's own simulator with --reference",
+                     name, value);
+}
+
+void lockstep_refuse(void *handle, const char *reason) {
+    cosim_misuse(((cosim_probe *)handle)->owner, "%s", reason);
+}
+
 static cosim_slice *slice_of(void *handle) {
     cosim_probe *probe = handle;
     return &probe->owner->slices[probe->slice];
@@ -203,7 +216,7 @@ static bool is_time_to_stop(cosim *self) {
     uint64_t silence = self->cycle - self->last_event_cycle;
     if (self->stop_cycle)
         return self->cycle >= self->stop_cycle || silence > self->options.hang_cycles;
-    return silence >= CYCLES_AFTER_HALT && !self->options.is_passive &&
+    return silence >= LOCKSTEP_QUIET_CYCLES && !self->options.is_passive &&
            checker_all_halted(self->checker);
 }
 

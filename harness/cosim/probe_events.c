@@ -163,8 +163,13 @@ void lockstep_write_lanes(void *probe, uint64_t cycle, unsigned unit, unsigned s
     }
 }
 
-void lockstep_register(void *handle, uint64_t cycle, uint64_t index, unsigned number,
+void lockstep_register(void *probe, uint64_t cycle, uint64_t index, unsigned number,
                        uint32_t value) {
+    lockstep_register_wide(probe, cycle, index, number, value);
+}
+
+void lockstep_register_wide(void *handle, uint64_t cycle, uint64_t index, unsigned number,
+                            uint64_t value) {
     const cosim_probe *probe = handle;
     uint8_t space = probe->owner->isa->register_space;
     if (is_valid(probe, 0, space))
@@ -244,4 +249,34 @@ void lockstep_audit(void *probe, uint64_t cycle, unsigned space, uint64_t addres
                     unsigned count, const uint32_t *data) {
     pass_array(probe, &(event){.cycle = cycle, .address = address, .count = count, .data = data},
                space, stride, audit);
+}
+
+// The checker does not yet use what these report.
+void lockstep_will_audit(void *probe, unsigned spaces) {
+    (void)probe, (void)spaces;
+}
+
+void lockstep_beat(void *probe, unsigned unit, unsigned bytes) {
+    (void)probe, (void)unit, (void)bytes;
+}
+
+void lockstep_offer(void *probe, uint64_t cycle) {
+    (void)probe, (void)cycle;
+}
+
+void lockstep_withdraw(void *probe, uint64_t cycle) {
+    (void)probe, (void)cycle;
+}
+
+void lockstep_send(void *probe, uint64_t cycle, const uint32_t *data) {
+    (void)probe, (void)cycle, (void)data;
+}
+
+void lockstep_backpressure(void *probe, uint64_t cycle) {
+    (void)probe, (void)cycle;
+}
+
+int lockstep_next_written_page(void *probe, int only_recent, uint64_t *address) {
+    (void)probe, (void)only_recent, (void)address;
+    return 0;
 }

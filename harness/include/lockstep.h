@@ -54,11 +54,26 @@ void lockstep_detach(void *probe, uint64_t cycle);
 // case.
 void lockstep_parameter(void *probe, const char *name, uint64_t value);
 
+// The same for a key that only some references have. One that lacks it will do if `value` equals
+// `absent`, which is the value that stands for hardware without the feature.
+void lockstep_feature(void *probe, const char *name, uint64_t value, uint64_t absent);
+
 // The spaces, one bit each, whose writes the probes report. The default is all of them.
 void lockstep_observe(void *probe, unsigned spaces);
 
 // How many cycles the arrays may trail the reported writes. The default is 0.
 void lockstep_settle(void *probe, unsigned cycles);
+
+// The spaces, one bit each, that this probe will audit at the end. A run passes only if that audit
+// covers all that the model wrote there. Auditing a space at any time makes the same promise.
+void lockstep_will_audit(void *probe, unsigned spaces);
+
+// `unit` writes DRAM by reading and writing back whole aligned beats of this many bytes, so that it
+// races with a host write anywhere in such a beat.
+void lockstep_beat(void *probe, unsigned unit, unsigned bytes);
+
+// The probe cannot follow this design. The run is an error, with `reason` as its message.
+void lockstep_refuse(void *probe, const char *reason);
 
 enum {
     LOCKSTEP_PASSIVE = 1, // There is no case: the probes load the program and the memories.
@@ -78,6 +93,14 @@ void lockstep_load(void *probe, unsigned space, uint64_t address, unsigned strid
 void lockstep_begin(void *probe, uint64_t cycle);
 // Reset was asserted in mid-run. Instructions in flight are dropped; a begin must follow.
 void lockstep_reset(void *probe, uint64_t cycle);
+// An instruction is offered and the design is not taking it. The offer stands until the next send,
+// issue, reset or withdrawal, and silence meanwhile is a hang. One call for each offer is enough.
+void lockstep_offer(void *probe, uint64_t cycle);
+// The design has become ready, but the testbench no longer offers anything.
+void lockstep_withdraw(void *probe, uint64_t cycle);
+// A wrapper took this instruction into its queue. Those sent must be issued, in the same order,
+// unless a reset drops them. Report a send before an issue of the same cycle.
+void lockstep_send(void *probe, uint64_t cycle, const uint32_t *data);
 // Instructions are issued in program order. Returns the index that names this one from now on.
 uint64_t lockstep_issue(void *probe, uint64_t cycle, uint32_t pc, const uint32_t *data);
 void lockstep_start(void *probe, uint64_t cycle, uint64_t index, unsigned unit);
@@ -96,12 +119,18 @@ void lockstep_write_lanes(void *probe, uint64_t cycle, unsigned unit, unsigned s
 // Instruction `index` wrote a register.
 void lockstep_register(void *probe, uint64_t cycle, uint64_t index, unsigned number,
                        uint32_t value);
+// The same for registers of up to 64 bits.
+void lockstep_register_wide(void *probe, uint64_t cycle, uint64_t index, unsigned number,
+                            uint64_t value);
 // The host wrote the DRAM word at byte `address`.
 void lockstep_host(void *probe, uint64_t cycle, uint64_t address, uint32_t value);
 // The silence is no hang: the testbench is holding the design up, or it is loading a program.
 // Call it before a poll.
 void lockstep_stall(void *probe, uint64_t cycle);
-// The slice has stopped and drained.
+// The design has output that the testbench is not taking. Call it last before the detach, if so:
+// nothing else excuses an instruction that is unfinished at the end.
+void lockstep_backpressure(void *probe, uint64_t cycle);
+// The slice has stopped and drained. Go on reporting: a later write or error is a divergence.
 void lockstep_halt(void *probe, uint64_t cycle);
 // The design raised its error flag or broke the handshake rule that `rule` names.
 void lockstep_error(void *probe, uint64_t cycle, const char *rule);
@@ -109,8 +138,15 @@ void lockstep_error(void *probe, uint64_t cycle, const char *rule);
 enum {
     LOCKSTEP_AUDIT = 1, // Pass the arrays to lockstep_audit, in this cycle or the next.
     LOCKSTEP_STOP = 2,  // The verdict is in: a driver stops the clock.
-    LOCKSTEP_FAIL = 4   // A passive run failed and its report is printed: call $fatal.
+    LOCKSTEP_FAIL = 4,  // A passive run failed and its report is printed: call $fatal.
+    // With LOCKSTEP_AUDIT: of DRAM, the pages written since the last audit are enough.
+    LOCKSTEP_RECENT = 8,
+    // Given once for each divergence of a passive run that goes on from the next reset.
+    LOCKSTEP_DIVERGED = 16
 };
+// A driver clocks a halted design this long before it resets it. After the last run it goes on
+// until LOCKSTEP_STOP, which comes when the design has been quiet for as long.
+enum { LOCKSTEP_QUIET_CYCLES = 64 };
 // Call at the end of a cycle with a done, halt or error, and when `cycle` reaches the last `*wake`
 // (at first 0). Returns what the checker asks of this probe.
 unsigned lockstep_poll(void *probe, uint64_t cycle, uint64_t *wake);
@@ -120,6 +156,10 @@ unsigned lockstep_poll(void *probe, uint64_t cycle, uint64_t *wake);
 #define LOCKSTEP_AT_END UINT64_MAX
 void lockstep_audit(void *probe, uint64_t cycle, unsigned space, uint64_t address, unsigned stride,
                     unsigned count, const uint32_t *data);
+
+// Steps a page-aligned `*address` up to the next 4096-byte page of DRAM that the model has written,
+// ever or since the last audit; 0 if there is none. Audit these and those that the design wrote.
+int lockstep_next_written_page(void *probe, int only_recent, uint64_t *address);
 
 // ---- Drivers ----
 // A driver is the C++ that clocks a Verilated design. `lockstep` builds the two into a shared

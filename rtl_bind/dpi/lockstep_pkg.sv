@@ -9,7 +9,8 @@ package lockstep_pkg;
   localparam int unsigned UnitDma = 0, UnitMxu = 1, UnitQuantizer = 2, UnitVpu = 3;
   localparam int unsigned UnitCollective = 4;
   localparam int unsigned ModePassive = 1, ModeStrict = 2;
-  localparam int unsigned PollAudit = 1, PollStop = 2, PollFail = 4;
+  localparam int unsigned PollAudit = 1, PollStop = 2, PollFail = 4, PollRecent = 8;
+  localparam int unsigned PollDiverged = 16, QuietCycles = 64;
   localparam longint unsigned AtEnd = '1;
   localparam int unsigned DataWords = 32;
   // verilator lint_on UNUSEDPARAM
@@ -21,8 +22,13 @@ package lockstep_pkg;
   import "DPI-C" function chandle lockstep_attach(string isa, string design_name, int slice);
   import "DPI-C" function void lockstep_detach(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_parameter(chandle probe, string name, u64_t value);
+  import "DPI-C" function void lockstep_feature(
+      chandle probe, string name, u64_t value, u64_t absent);
   import "DPI-C" function void lockstep_observe(chandle probe, u32_t spaces);
   import "DPI-C" function void lockstep_settle(chandle probe, u32_t cycles);
+  import "DPI-C" function void lockstep_will_audit(chandle probe, u32_t spaces);
+  import "DPI-C" function void lockstep_beat(chandle probe, u32_t unit, u32_t bytes);
+  import "DPI-C" function void lockstep_refuse(chandle probe, string reason);
   import "DPI-C" function u32_t lockstep_mode(chandle probe);
 
   import "DPI-C" function void lockstep_load_program(
@@ -33,6 +39,9 @@ package lockstep_pkg;
 
   import "DPI-C" function void lockstep_begin(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_reset(chandle probe, u64_t cycle);
+  import "DPI-C" function void lockstep_offer(chandle probe, u64_t cycle);
+  import "DPI-C" function void lockstep_withdraw(chandle probe, u64_t cycle);
+  import "DPI-C" function void lockstep_send(chandle probe, u64_t cycle, bit [255:0] data);
   import "DPI-C" function u64_t lockstep_issue(
       chandle probe, u64_t cycle, u32_t pc, bit [255:0] data);
   import "DPI-C" function void lockstep_start(chandle probe, u64_t cycle, u64_t index, u32_t unit);
@@ -49,8 +58,11 @@ package lockstep_pkg;
       data_t addresses, data_t data);
   import "DPI-C" function void lockstep_register(
       chandle probe, u64_t cycle, u64_t index, u32_t number, u32_t value);
+  import "DPI-C" function void lockstep_register_wide(
+      chandle probe, u64_t cycle, u64_t index, u32_t number, u64_t value);
   import "DPI-C" function void lockstep_host(chandle probe, u64_t cycle, u64_t address, u32_t value);
   import "DPI-C" function void lockstep_stall(chandle probe, u64_t cycle);
+  import "DPI-C" function void lockstep_backpressure(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_halt(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_error(chandle probe, u64_t cycle, string rule);
 
@@ -58,4 +70,6 @@ package lockstep_pkg;
   import "DPI-C" function void lockstep_audit(
       chandle probe, u64_t cycle, u32_t space, u64_t address, u32_t stride, u32_t count,
       data_t data);
+  import "DPI-C" function int lockstep_next_written_page(
+      chandle probe, int only_recent, inout u64_t address);
 endpackage
