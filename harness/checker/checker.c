@@ -212,6 +212,15 @@ const slice_progress *checker_progress(const checker *self, unsigned slice) {
     return &self->slices[slice].progress;
 }
 
+uint64_t checker_unfinished(const checker *self, unsigned slice) {
+    return self->slices[slice].rob.end - self->slices[slice].head;
+}
+
+const effects *checker_effects(const checker *self, unsigned slice, uint64_t index) {
+    const rob_entry *entry = rob_at(&self->slices[slice].rob, index);
+    return entry ? &entry->timed.effects : NULL;
+}
+
 bool checker_has_verdict(const checker *self) {
     return self->verdict != OPEN;
 }

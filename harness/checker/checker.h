@@ -41,6 +41,9 @@ typedef struct {
 } slice_progress;
 
 const slice_progress *checker_progress(const checker *self, unsigned slice);
+uint64_t checker_unfinished(const checker *self, unsigned slice);
+// What the model did for an instruction in flight, or NULL.
+const effects *checker_effects(const checker *self, unsigned slice, uint64_t index);
 bool checker_has_verdict(const checker *self); // No later event can change it.
 bool checker_all_halted(const checker *self);
 // The instructions of a slice that are issued and not done, as in a result's timeline.

@@ -62,6 +62,23 @@ uint64_t lockstep_issue(void *handle, uint64_t cycle, uint32_t pc, const uint32_
     return index;
 }
 
+unsigned lockstep_target(void *handle, uint64_t index, unsigned k, unsigned *space,
+                         uint64_t *address) {
+    const cosim_probe *probe = handle;
+    const effects *record =
+        open_owner(probe) ? checker_effects(probe->owner->checker, probe->slice, index) : NULL;
+    effects_write target =
+        record && k < record->write_count ? record->writes[k] : (effects_write){0};
+    *space = target.space;
+    *address = target.address;
+    return target.count;
+}
+
+uint64_t lockstep_unfinished(void *handle) {
+    const cosim_probe *probe = handle;
+    return open_owner(probe) ? checker_unfinished(probe->owner->checker, probe->slice) : 0;
+}
+
 void lockstep_start(void *probe, uint64_t cycle, uint64_t index, unsigned unit) {
     if (is_valid(probe, unit, 0))
         report(
@@ -260,8 +277,8 @@ void lockstep_beat(void *probe, unsigned unit, unsigned bytes) {
     (void)probe, (void)unit, (void)bytes;
 }
 
-void lockstep_offer(void *probe, uint64_t cycle) {
-    (void)probe, (void)cycle;
+void lockstep_offer(void *probe, uint64_t cycle, const uint32_t *data) {
+    (void)probe, (void)cycle, (void)data;
 }
 
 void lockstep_withdraw(void *probe, uint64_t cycle) {

@@ -95,7 +95,7 @@ void lockstep_begin(void *probe, uint64_t cycle);
 void lockstep_reset(void *probe, uint64_t cycle);
 // An instruction is offered and the design is not taking it. The offer stands until the next send,
 // issue, reset or withdrawal, and silence meanwhile is a hang. One call for each offer is enough.
-void lockstep_offer(void *probe, uint64_t cycle);
+void lockstep_offer(void *probe, uint64_t cycle, const uint32_t *data);
 // The design has become ready, but the testbench no longer offers anything.
 void lockstep_withdraw(void *probe, uint64_t cycle);
 // A wrapper took this instruction into its queue. Those sent must be issued, in the same order,
@@ -106,6 +106,13 @@ uint64_t lockstep_issue(void *probe, uint64_t cycle, uint32_t pc, const uint32_t
 void lockstep_start(void *probe, uint64_t cycle, uint64_t index, unsigned unit);
 // Report an instruction's writes before its done, also within one cycle.
 void lockstep_done(void *probe, uint64_t cycle, uint64_t index);
+
+// The length and place of range `k`, from 0, of those that the model writes for an instruction in
+// flight; 0 past the last. For a probe that sees state but no write enables. It gives no values.
+unsigned lockstep_target(void *probe, uint64_t index, unsigned k, unsigned *space,
+                         uint64_t *address);
+// How many instructions have been offered, sent or issued, and have not yet retired.
+uint64_t lockstep_unfinished(void *probe);
 
 // A unit wrote `count` consecutive elements.
 void lockstep_write(void *probe, uint64_t cycle, unsigned unit, unsigned space, uint64_t address,
@@ -132,7 +139,8 @@ void lockstep_stall(void *probe, uint64_t cycle);
 void lockstep_backpressure(void *probe, uint64_t cycle);
 // The slice has stopped and drained. Go on reporting: a later write or error is a divergence.
 void lockstep_halt(void *probe, uint64_t cycle);
-// The design raised its error flag or broke the handshake rule that `rule` names.
+// The design raised its error flag or broke the handshake rule that `rule` names. In
+// "some-name: a sentence", the name alone goes into the signature.
 void lockstep_error(void *probe, uint64_t cycle, const char *rule);
 
 enum {

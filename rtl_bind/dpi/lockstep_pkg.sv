@@ -39,13 +39,16 @@ package lockstep_pkg;
 
   import "DPI-C" function void lockstep_begin(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_reset(chandle probe, u64_t cycle);
-  import "DPI-C" function void lockstep_offer(chandle probe, u64_t cycle);
+  import "DPI-C" function void lockstep_offer(chandle probe, u64_t cycle, bit [255:0] data);
   import "DPI-C" function void lockstep_withdraw(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_send(chandle probe, u64_t cycle, bit [255:0] data);
   import "DPI-C" function u64_t lockstep_issue(
       chandle probe, u64_t cycle, u32_t pc, bit [255:0] data);
   import "DPI-C" function void lockstep_start(chandle probe, u64_t cycle, u64_t index, u32_t unit);
   import "DPI-C" function void lockstep_done(chandle probe, u64_t cycle, u64_t index);
+  import "DPI-C" function u32_t lockstep_target(
+      chandle probe, u64_t index, u32_t k, output u32_t space, output u64_t address);
+  import "DPI-C" function u64_t lockstep_unfinished(chandle probe);
 
   import "DPI-C" function void lockstep_write(
       chandle probe, u64_t cycle, u32_t unit, u32_t space, u64_t address, u32_t count,
