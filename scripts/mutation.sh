@@ -10,7 +10,7 @@ build=$1 programs=$2 pattern=$3
 
 jq -r --arg pattern "$pattern" --arg programs "$programs" \
     '.[] | select(.name | test($pattern)) | .dut, .name, $programs' "$build/mutants.json" |
-    xargs -r -d '\n' -n 3 -P "$(nproc)" "$build/harness/design/tools/mutant_trial" \
+    xargs -r -d '\n' -n 3 -P "$(nproc)" "$build/harness/mutation/tools/mutant_trial" \
         >"$build/mutation.jsonl"
 
 jq -s --slurpfile listed "$build/mutants.json" \

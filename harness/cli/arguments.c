@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "harness/cli/cli.h"
+#include "harness/cli/trace_input.h"
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
 
@@ -10,6 +11,9 @@ enum {
     KEY_SET,
     KEY_DUT,
     KEY_RTL,
+    KEY_TOP,
+    KEY_REFERENCE,
+    KEY_TIMEOUT,
     KEY_MUTANT,
     KEY_KERNEL,
     KEY_PORTS_ONLY,
@@ -30,14 +34,19 @@ static const struct argp_option set_options[] = {
 
 static const struct argp_option design_group_options[] = {
     {"dut", KEY_DUT, "DESIGN", 0, "demo-otpu, demo-npu, opentpu, npu or a binding file", 0},
-    {"rtl", KEY_RTL, "PATH", 0, "Your RTL: a file, a directory or a .f list; may be repeated", 0},
+    {"rtl", KEY_RTL, "PATH", 0, "Your RTL: a file, a directory or a file list; may be repeated", 0},
+    {"top", KEY_TOP, "MODULE", 0, "Drive this module, such as a wrapper, not the binding's top", 0},
+    {"reference", KEY_REFERENCE, "PATH", 0,
+     "Your own model: a C file, a shared object, a Python file or an openTPU checkout", 0},
     {"mutant", KEY_MUTANT, "NAME", 0, "Switch on one of `lockstep mutants`, or none", 0},
     {"kernel", KEY_KERNEL, "KERNEL", 0, "verilator (the default) or systemc", 0},
     {"ports-only", KEY_PORTS_ONLY, NULL, 0, "Check an NPU through its ports alone", 0},
-    {"strict", KEY_STRICT, NULL, 0, "Also check what the NPU's description leaves open", 0},
+    {"strict", KEY_STRICT, "PARTS", OPTION_ARG_OPTIONAL,
+     "Also check what the specification leaves open: all of it, or the PARTS between commas", 0},
     {"timing-seed", KEY_TIMING_SEED, "N", 0, "Seed of stalls and of flip-flops' first values", 0},
     {"max-cycles", KEY_MAX_CYCLES, "N", 0, "Stop as incomplete after N cycles", 0},
     {"hang-cycles", KEY_HANG_CYCLES, "N", 0, "Call N silent cycles a hang (10000)", 0},
+    {"timeout", KEY_TIMEOUT, "T", 0, "Stop a run that takes longer, such as 90s or 10m", 0},
     {"audit-every", KEY_AUDIT_EVERY, "N", 0,
      "Compare whole arrays every N instructions (1000); 0: only at the end", 0},
     {0}};
@@ -59,8 +68,17 @@ static optional_number given_number(const char *option, const char *text, uint64
     return (optional_number){true, value};
 }
 
+static void parse_strict(design_options *wanted, const char *parts) {
+    failure why;
+    wanted->strict |= !parts;
+    if (parts && !strict_parts_add(wanted->strict_parts, parts, &why))
+        cli_usage_error("--strict: %s", why.message);
+    if (parts && !*wanted->strict_parts)
+        cli_usage_error("--strict= names no part; plain --strict means all of them");
+}
+
 static error_t parse_shared(int key, char *text, struct argp_state *state) {
-    design_options *design = &gathered.design;
+    design_options *wanted = &gathered.design;
     switch (key) {
     case 'h':
         argp_help(state->root_argp, stdout, ARGP_HELP_STD_HELP, state->name);
@@ -71,36 +89,45 @@ static error_t parse_shared(int key, char *text, struct argp_state *state) {
         gathered.overrides.items[gathered.overrides.count++] = text;
         break;
     case KEY_DUT:
-        design->dut = text;
+        wanted->dut = text;
         break;
     case KEY_RTL:
-        design->rtl[design->rtl_count++] = text;
+        wanted->rtl[wanted->rtl_count++] = text;
         break;
     case KEY_MUTANT:
-        design->mutant = text;
+        wanted->mutant = text;
         break;
     case KEY_KERNEL:
         if (strcmp(text, "verilator") != 0 && strcmp(text, "systemc") != 0)
             cli_usage_error("--kernel: '%s' is neither verilator nor systemc", text);
-        design->kernel = text;
+        wanted->kernel = text;
         break;
     case KEY_PORTS_ONLY:
-        design->ports_only = true;
+        wanted->ports_only = true;
         break;
     case KEY_STRICT:
-        design->strict = true;
+        parse_strict(wanted, text);
+        break;
+    case KEY_TOP:
+        wanted->top = text;
+        break;
+    case KEY_REFERENCE:
+        wanted->reference = text;
+        break;
+    case KEY_TIMEOUT:
+        wanted->timeout = (optional_number){true, cli_seconds("--timeout", text)};
         break;
     case KEY_TIMING_SEED:
-        design->timing_seed = given_number("--timing-seed", text, 0);
+        wanted->timing_seed = given_number("--timing-seed", text, 0);
         break;
     case KEY_MAX_CYCLES:
-        design->max_cycles = given_number("--max-cycles", text, 1);
+        wanted->max_cycles = given_number("--max-cycles", text, 1);
         break;
     case KEY_HANG_CYCLES:
-        design->hang_cycles = given_number("--hang-cycles", text, 1);
+        wanted->hang_cycles = given_number("--hang-cycles", text, 1);
         break;
     case KEY_AUDIT_EVERY:
-        design->audit_every = given_number("--audit-every", text, 0);
+        wanted->audit_every = given_number("--audit-every", text, 0);
         break;
     case ARGP_KEY_ARG:
         gathered.operands[gathered.operand_count++] = text;
@@ -114,12 +141,14 @@ static error_t parse_shared(int key, char *text, struct argp_state *state) {
 cli_arguments cli_parse(const command *self, int argc, char **argv, void *own) {
     static const struct argp common = {.options = common_options, .parser = parse_shared};
     static const struct argp set = {.options = set_options, .parser = parse_shared};
-    static const struct argp design = {.options = design_group_options, .parser = parse_shared};
+    static const struct argp design_group = {.options = design_group_options,
+                                             .parser = parse_shared};
     struct argp_child children[4] = {{.argp = &common}}, *next_child = children + 1;
     if (self->groups & WITH_SET)
         *next_child++ = (struct argp_child){.argp = &set};
     if (self->groups & WITH_DESIGN)
-        *next_child = (struct argp_child){.argp = &design, .header = "The design:", .group = 1};
+        *next_child =
+            (struct argp_child){.argp = &design_group, .header = "The design:", .group = 1};
 
     gathered.operands = allocate_zeroed((size_t)argc, sizeof(char *));
     gathered.overrides.items = allocate_zeroed((size_t)argc, sizeof(char *));

@@ -4,6 +4,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/output.h"
+#include "harness/mutation/mutant_list.h"
 
 #define COMMAND(name) extern const command name##_command;
 #include "harness/cli/commands.def"
@@ -47,6 +48,7 @@ static int dispatch(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     output_choose_form(argc, argv);
+    design_mutator = &source_mutator;
     int exit_code = dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return exit_code;

@@ -6,6 +6,7 @@
 
 #include "harness/nightly/quantities.h"
 #include "harness/support/numbers.h"
+#include "harness/verilator/build.h"
 
 static bool override_config(test_case *source, config_overrides overrides, failure *why) {
     if (!config_apply_overrides(source->isa, &source->config, overrides, why) ||

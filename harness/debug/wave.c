@@ -81,7 +81,7 @@ static bool write_save_file(const char *path, const char *wave_path, const desig
                  larger(window.first, window.marked - smaller(window.marked, MARGIN_CYCLES)) *
                      TIME_PER_CYCLE,
                  zoom, marker);
-    const json_t *groups = json_object_get(built->binding, "waves");
+    const json_t *groups = built->binding->waves;
     const char *unit = get_text(divergence, "unit");
     uint64_t slice = get_number(divergence, "slice");
     add_signals(&text, json_object_get(groups, "*"), "design", slice);

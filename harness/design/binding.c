@@ -1,5 +1,6 @@
 #include "harness/design/binding.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,27 +9,38 @@
 #include "harness/design/sv_tokens.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/json_keys.h"
-#include "harness/support/numbers.h"
 #include "harness/support/paths.h"
 #include "harness/support/text_file.h"
 
 enum { DEEPEST_EXTENSION = 8 };
 
+static bool is_strictness(const json_t *value) {
+    return json_is_boolean(value) || texts_field.accepts(value);
+}
+
+static const field_type strict_field = {is_strictness, "true, false or a list of parts"};
+
 static const field binding_keys[] = {{"extends", &text_field},
                                      {"description", &string_field},
                                      {"isa", &text_field},
+                                     {"reference", &text_field},
                                      {"top", &text_field},
                                      {"sources", &paths_field},
                                      {"probes", &paths_field},
                                      {"ports_only_probes", &paths_field},
                                      {"black_box_probes", &paths_field},
                                      {"driver", &text_field},
+                                     {"names", &object_field},
+                                     {"ports", &object_field},
+                                     {"ties", &object_field},
                                      {"parameters", &object_field},
+                                     {"parameters_if", &object_field},
                                      {"plusargs", &texts_field},
+                                     {"timing_plusargs", &object_field},
                                      {"verilator_flags", &texts_field},
                                      {"minimum_verilator", &object_field},
                                      {"signals", &object_field},
-                                     {"strict", &flag_field},
+                                     {"strict", &strict_field},
                                      {"mutants", &paths_field},
                                      {"mechanical_mutants", &number_field},
                                      {"waves", &object_field},
@@ -95,19 +107,39 @@ static char *locate(const char *dut, const char *directory, failure *why) {
     return NULL;
 }
 
+static void anchor_path(json_t *entry, const char *directory) {
+    char *path = path_join(directory, json_string_value(entry));
+    json_string_set_nocheck(entry, path);
+    free(path);
+}
+
 static void anchor_paths(json_t *binding, const char *directory) {
     for (const field *key = binding_keys; key->key; key++) {
         json_t *paths = key->type == &paths_field ? json_object_get(binding, key->key) : NULL;
-        for (size_t i = 0; i < json_array_size(paths); i++) {
-            json_t *entry = json_array_get(paths, i);
-            char *path = path_join(directory, json_string_value(entry));
-            json_string_set_nocheck(entry, path);
-            free(path);
-        }
+        for (size_t i = 0; i < json_array_size(paths); i++)
+            anchor_path(json_array_get(paths, i), directory);
     }
+    if (has_field(binding, "reference"))
+        anchor_path(json_object_get(binding, "reference"), directory);
+    if (strpbrk(get_text(binding, "driver"), "./"))
+        anchor_path(json_object_get(binding, "driver"), directory);
 }
 
 static json_t *load_extended(const char *dut, const char *from, unsigned depth, failure *why);
+
+// The base lists every name that its probes and driver know, so any other is a slip.
+static bool check_known(const json_t *own, const json_t *base, const char *table, failure *why) {
+    json_t *known = json_object_get(base, table), *value;
+    const char *key, *other;
+    json_object_foreach(json_object_get(own, table), key, value) {
+        if (!known || json_object_get(known, key) || has_field(own, "probes"))
+            continue;
+        fail(why, "\"%s\" has no key '%.100s'; the keys are", table, key);
+        json_object_foreach(known, other, value) fail(why, "%s %s", why->message, other);
+        return false;
+    }
+    return true;
+}
 
 static json_t *merge_with_base(json_t *own, const char *directory, unsigned depth, failure *why) {
     if (!has_field(own, "extends"))
@@ -117,9 +149,12 @@ static json_t *merge_with_base(json_t *own, const char *directory, unsigned dept
         return NULL;
     }
     json_t *base = load_extended(get_text(own, "extends"), directory, depth + 1, why);
-    if (base)
+    if (base && check_known(own, base, "names", why) && check_known(own, base, "ports", why)) {
         json_object_update_recursive(base, own);
-    return base;
+        return base;
+    }
+    json_decref(base);
+    return NULL;
 }
 
 static json_t *load_extended(const char *dut, const char *from, unsigned depth, failure *why) {
@@ -138,96 +173,197 @@ static json_t *load_extended(const char *dut, const char *from, unsigned depth, 
     return binding;
 }
 
-// A number, "KEY" or "KEY/DIVISOR".
-static bool evaluate(const json_t *rule, const isa *set, const isa_config *config,
-                     uint64_t *value) {
-    if (!json_is_string(rule)) {
-        *value = (uint64_t)json_integer_value(rule);
-        return json_is_integer(rule) && json_integer_value(rule) >= 0;
-    }
-    char *key = copy_string(json_string_value(rule)), *divisor_text = key;
-    strsep(&divisor_text, "/");
-    uint64_t divisor = 1, whole = config_get(set, config, key, UINT64_MAX);
-    bool valid =
-        whole != UINT64_MAX && (!divisor_text || parse_number(divisor_text, &divisor)) && divisor;
-    *value = valid ? whole / divisor : 0;
-    free(key);
+static bool read_parameters(design_binding *binding, failure *why) {
+    isa_config config = config_defaults(binding->isa);
+    string_list settings = {0};
+    // A reference has keys of its own.
+    bool valid = parameters_read(&binding->parameters, binding->document, why) &&
+                 (binding->reference ||
+                  parameters_evaluate(&binding->parameters, binding->isa, &config, &settings, why));
+    strings_free(&settings);
     return valid;
 }
 
-static bool check_parameters(const json_t *binding, failure *why) {
-    const isa *set = binding_isa(binding);
-    isa_config config = config_defaults(set);
+static bool check_timing_plusargs(const design_binding *binding, failure *why) {
     const char *name;
-    json_t *rule;
-    json_object_foreach(json_object_get(binding, "parameters"), name, rule) {
-        if (!sv_is_identifier(name))
-            return fail(why, "'%s' cannot be a parameter's name", name);
-        if (!evaluate(rule, set, &config, &(uint64_t){0}))
-            return fail(why,
-                        "parameter %s must be a whole number, a configuration key of %s, or "
-                        "KEY/NUMBER",
-                        name, set->name);
+    json_t *choices;
+    json_object_foreach(binding->timing_plusargs, name, choices) {
+        bool valid = json_is_string(choices) ? strcmp(json_string_value(choices), "seed") == 0
+                                             : json_array_size(choices) > 0;
+        for (size_t i = 0; i < json_array_size(choices); i++)
+            valid &= number_field.accepts(json_array_get(choices, i));
+        if (!valid)
+            return fail(why, "\"timing_plusargs\": %s must be \"seed\" or a list of whole numbers",
+                        name);
     }
     return true;
 }
 
-static bool check_driver(const json_t *binding, failure *why) {
-    const char *driver = get_text(binding, "driver"), *own = binding_isa(binding)->name;
-    return strcmp(driver, own) == 0 || strcmp(driver, "testbench") == 0 ||
-           fail(why, "\"driver\" is '%s', but must be %s or testbench", driver, own);
+// Such as u_core.bank[0].acc, or nothing.
+static bool is_signal_name(const json_t *value) {
+    const char *name = json_string_value(value);
+    while (name && (isalnum((unsigned char)*name) || (*name && strchr("_.[]", *name))))
+        name++;
+    return name && !*name;
 }
 
-static bool check_whole(const json_t *binding, failure *why) {
+static bool add_defines(design_binding *binding, const char *table, const char *prefix,
+                        failure *why) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(json_object_get(binding->document, table), key, value) {
+        if (!sv_is_identifier(key) || !is_signal_name(value))
+            return fail(why, "\"%s\": '%s' must be given a name, such as \"u_core.acc_q\"", table,
+                        key);
+        if (!json_string_length(value))
+            continue;
+        char *define = format_string("%s%s=%s", prefix, key, json_string_value(value));
+        for (char *at = define; *at != '='; at++)
+            *at = (char)toupper((unsigned char)*at);
+        strings_take(&binding->defines, define);
+    }
+    return true;
+}
+
+static bool read_ties(design_binding *binding, failure *why) {
+    byte_buffer text = {0};
+    const char *port;
+    json_t *value;
+    bool valid = true;
+    json_object_foreach(json_object_get(binding->document, "ties"), port, value) {
+        if (!sv_is_identifier(port) || !number_field.accepts(value))
+            valid = fail(why, "\"ties\": '%s' must be a port's name, with a whole number", port);
+        buffer_print(&text, "X(%s,%lld)", port, json_integer_value(value));
+    }
+    buffer_append(&text, "", 1);
+    binding->ties = (char *)text.bytes;
+    return valid;
+}
+
+static bool read_names(design_binding *binding, failure *why) {
+    if (!binding_runs_testbench(binding))
+        strings_take(&binding->defines, format_string("LOCKSTEP_TOP=%s", binding->top));
+    return add_defines(binding, "names", "LOCKSTEP_NAME_", why) &&
+           add_defines(binding, "ports", "LOCKSTEP_PORT_", why) && read_ties(binding, why);
+}
+
+static bool check_driver(const design_binding *binding, failure *why) {
+    const char *driver = binding->driver, *own = binding->isa->name;
+    if (*driver == '/')
+        return path_is_file(driver) || fail(why, "\"driver\": there is no file %s", driver);
+    // One named after an instruction set drives no other.
+    char *name = format_string("drivers/%s_verilator.cpp", driver);
+    char *path = installation_path(INSTALLED_RTL_BIND, name, why);
+    bool fits = path && path_is_file(path) &&
+                (!isa_find(driver) || binding->reference || strcmp(driver, own) == 0);
+    free(path);
+    free(name);
+    return fits || fail(why,
+                        "\"driver\" is '%s', but must be %s or testbench, another bundled driver, "
+                        "or a C++ file",
+                        driver, own);
+}
+
+static const char *text_of(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static string_list texts_of(const json_t *object, const char *key) {
+    string_list list = {0};
+    const json_t *texts = json_object_get(object, key);
+    for (size_t i = 0; i < json_array_size(texts); i++)
+        strings_add(&list, json_string_value(json_array_get(texts, i)));
+    return list;
+}
+
+static void override(json_t *document, const design_options *options) {
+    json_t *module = json_object_get(json_object_get(document, "names"), "module");
+    if (json_is_string(module) && !has_field(document, "top"))
+        json_object_set(document, "top", module);
+    if (options->top)
+        json_object_set_new(document, "top", json_string_nocheck(options->top));
+    if (options->reference) {
+        char *path = path_absolute(options->reference);
+        json_object_set_new(document, "reference", json_string_nocheck(path));
+        free(path);
+    }
+}
+
+static bool read_document(design_binding *binding, json_t *document, failure *why) {
+    const json_t *minimum = json_object_get(document, "minimum_verilator");
+    *binding = (design_binding){.isa = isa_find(get_text(document, "isa")),
+                                .reference = text_of(document, "reference"),
+                                .top = text_of(document, "top"),
+                                .driver = text_of(document, "driver"),
+                                .sources = texts_of(document, "sources"),
+                                .probes = texts_of(document, "probes"),
+                                .ports_only_probes = texts_of(document, "ports_only_probes"),
+                                .has_ports_only_probes = has_field(document, "ports_only_probes"),
+                                .black_box_probes = texts_of(document, "black_box_probes"),
+                                .plusargs = texts_of(document, "plusargs"),
+                                .verilator_flags = texts_of(document, "verilator_flags"),
+                                .minimum_verilator = get_text(minimum, "version"),
+                                .minimum_verilator_reason = get_text(minimum, "reason"),
+                                .mutants = texts_of(document, "mutants"),
+                                .mechanical_mutants = get_number(document, "mechanical_mutants"),
+                                .signals = json_object_get(document, "signals"),
+                                .waves = json_object_get(document, "waves"),
+                                .timing_plusargs = json_object_get(document, "timing_plusargs"),
+                                .document = document};
     static const char *const required[] = {"isa", "top", "probes", "driver"};
     for (size_t i = 0; i < COUNT_OF(required); i++)
-        if (!has_field(binding, required[i]))
+        if (!has_field(document, required[i]))
             return fail(why, "\"%s\" is missing", required[i]);
-    if (!binding_isa(binding))
-        return fail(why, "\"isa\" is '%s', which is no known ISA", get_text(binding, "isa"));
-    if (!sv_is_identifier(get_text(binding, "top")))
-        return fail(why, "\"top\" is '%s', which is no module's name", get_text(binding, "top"));
-    return check_driver(binding, why) && check_parameters(binding, why);
+    if (!binding->isa)
+        return fail(why, "\"isa\" is '%s', which is no known ISA", get_text(document, "isa"));
+    if (!sv_is_identifier(binding->top))
+        return fail(why, "the top is '%s', which is no module's name", binding->top);
+    return strict_read(json_object_get(document, "strict"), &binding->strict, binding->strict_parts,
+                       why) &&
+           check_driver(binding, why) && read_names(binding, why) &&
+           read_parameters(binding, why) && check_timing_plusargs(binding, why);
 }
 
-json_t *binding_load(const char *dut, failure *why) {
-    json_t *binding = load_extended(dut, ".", 0, why);
-    if (!binding || check_whole(binding, why))
+design_binding *binding_load(const design_options *options, failure *why) {
+    json_t *document = load_extended(options->dut, ".", 0, why);
+    if (!document)
+        return NULL;
+    override(document, options);
+    design_binding *binding = allocate_zeroed(1, sizeof *binding);
+    if (read_document(binding, document, why))
         return binding;
-    fail(why, "%s: %s", dut, why->message);
-    json_decref(binding);
+    fail(why, "%s: %s", options->dut, why->message);
+    binding_free(binding);
     return NULL;
 }
 
-const isa *binding_isa(const json_t *binding) {
-    return isa_find(get_text(binding, "isa"));
+void binding_free(design_binding *binding) {
+    if (!binding)
+        return;
+    string_list *lists[] = {&binding->sources,           &binding->probes,
+                            &binding->ports_only_probes, &binding->black_box_probes,
+                            &binding->defines,           &binding->plusargs,
+                            &binding->verilator_flags,   &binding->mutants};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        strings_free(lists[i]);
+    parameters_free(&binding->parameters);
+    free(binding->ties);
+    json_decref(binding->document);
+    free(binding);
 }
 
-void binding_add_texts(const json_t *binding, const char *key, string_list *list) {
-    const json_t *texts = json_object_get(binding, key);
-    for (size_t i = 0; i < json_array_size(texts); i++)
-        strings_add(list, json_string_value(json_array_get(texts, i)));
+bool binding_runs_testbench(const design_binding *binding) {
+    return strcmp(binding->driver, "testbench") == 0;
 }
 
-json_t *binding_parameters(const json_t *binding, const isa_config *config) {
-    json_t *values = json_object(), *rule;
-    const char *name;
-    json_object_foreach(json_object_get(binding, "parameters"), name, rule) {
-        uint64_t value;
-        evaluate(rule, binding_isa(binding), config, &value);
-        set_number(values, name, value);
-    }
-    return values;
-}
-
-bool binding_add_probes(const json_t *binding, bool ports_only, string_list *files, failure *why) {
-    const char *key = ports_only ? "ports_only_probes" : "probes";
-    if (!has_field(binding, key))
+bool binding_add_probes(const design_binding *binding, bool ports_only, string_list *files,
+                        failure *why) {
+    if (ports_only && !binding->has_ports_only_probes)
         return fail(why, "--ports-only: this design has no probe for its ports alone");
     char *package = installation_path(INSTALLED_RTL_BIND, "dpi/lockstep_pkg.sv", why);
     if (!package)
         return false;
     strings_take(files, package);
-    binding_add_texts(binding, key, files);
+    strings_add_all(files, ports_only ? &binding->ports_only_probes : &binding->probes);
     return true;
 }

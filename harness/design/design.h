@@ -1,9 +1,9 @@
-// A design, built by Verilator into a shared object and cached.
+// A design: a binding and its RTL, as built into a shared object.
 #ifndef HARNESS_DESIGN_DESIGN_H
 #define HARNESS_DESIGN_DESIGN_H
 
 #include "harness/case/config.h"
-#include "harness/design/design_options.h"
+#include "harness/design/binding.h"
 
 typedef enum {
     BUILD_PROBED,
@@ -16,32 +16,41 @@ typedef enum {
 typedef struct {
     design_options options; // As given, with `dut` filled in.
     build_variant variant;
-    char *library;     // Exports lockstep_design_main.
-    char rtl_hash[65]; // Of the RTL sources alone.
+    char *library; // Exports lockstep_design_main.
+    // A hash of all that can change a result: the bytes that Verilator read, defines, parameters,
+    // flags, plusargs, probes and driver. Tools, paths, waves and line coverage are not in it.
+    char identity[33];
+    char rtl_hash[65]; // Of the RTL sources alone, as traces and nights of version 1 have it.
     char *tool_version;
     char **plusargs; // The binding's, and the mutant's switch.
     size_t plusarg_count;
-    bool strict;               // A bundled design, or --strict.
-    bool reads_case_directory; // Its testbench takes +dir=, +argN= and +max_cycles=.
-    json_t *binding;
+    bool strict;                          // In every part: a bundled design, or plain --strict.
+    char strict_parts[STRICT_PARTS_SIZE]; // Otherwise, those of the binding and the options.
+    bool reads_case_directory;            // Its testbench takes +dir=, +argN= and +max_cycles=.
+    design_binding *binding;
 } design;
 
 // What can be known without building.
 typedef struct {
     const isa *isa;
     bool strict;
+    char strict_parts[STRICT_PARTS_SIZE];
 } design_facts;
 
 // `options->dut` must be set.
 bool design_describe(const design_options *options, design_facts *facts, failure *why);
 
-// Builds on a cache miss, with a line on stderr. `why->exit_code` is EXIT_NO_BUILD if Verilator or
-// the compiler failed, whose output has then gone to stderr as they printed it.
-design *design_prepare(const design_options *options, const isa *set, const isa_config *config,
-                       build_variant variant, failure *why);
+// Sets the keys without which the chosen mutant cannot show. For a program about to be generated;
+// apply --set afterwards.
+bool design_apply_mutant_settings(const design_options *options, isa_config *config, failure *why);
+
+// A design that is yet to be built.
+design *design_create(const design_options *options, const isa *set, build_variant variant,
+                      failure *why);
 void design_destroy(design *built);
 
-// The options, as design_options_to_json gives them, with "rtl_hash" and "tool_version".
+// The options, as design_options_to_json gives them, with "identity", "rtl_hash" and
+// "tool_version".
 json_t *design_identity(const design *built);
 
 #endif

@@ -1,5 +1,7 @@
 #include "harness/design/design_options.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +21,66 @@ static void set_optional(json_t *object, const char *key, optional_number number
         json_object_set_new(object, key, json_null());
 }
 
+bool strict_parts_have(const char *parts, const char *name) {
+    for (size_t length; *parts; parts += length + (parts[length] == ',')) {
+        length = strcspn(parts, ",");
+        if (strncmp(parts, name, length) == 0 && !name[length])
+            return true;
+    }
+    return false;
+}
+
+bool strict_parts_add(char parts[STRICT_PARTS_SIZE], const char *names, failure *why) {
+    char *copy = copy_string(names), *rest = copy;
+    for (char *at = copy; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    bool fits = true;
+    for (char *name; fits && (name = strsep(&rest, ", "));) {
+        size_t used = strlen(parts), room = STRICT_PARTS_SIZE - used;
+        if (*name && !strict_parts_have(parts, name))
+            fits = (size_t)snprintf(parts + used, room, "%s%s", used ? "," : "", name) < room;
+    }
+    free(copy);
+    return fits ||
+           fail(why, "the strict parts take more than %d characters", STRICT_PARTS_SIZE - 1);
+}
+
+bool strict_read(const json_t *value, bool *strict, char parts[STRICT_PARTS_SIZE], failure *why) {
+    *strict |= json_is_true(value);
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        const char *name = json_string_value(json_array_get(value, i));
+        if (!name)
+            return fail(why, "\"strict\" must be true, false or a list of names");
+        if (!strict_parts_add(parts, name, why))
+            return false;
+    }
+    return true;
+}
+
+static json_t *strict_to_json(const design_options *options) {
+    if (options->strict || !*options->strict_parts)
+        return json_boolean(options->strict);
+    json_t *names = json_array();
+    char *copy = copy_string(options->strict_parts), *rest = copy;
+    for (char *name; (name = strsep(&rest, ","));)
+        json_array_append_new(names, text_to_json(name));
+    free(copy);
+    return names;
+}
+
+// These are left out unless given, so that a night begun by an earlier release resumes.
+static void set_rare_options(json_t *object, const design_options *options) {
+    if (options->top)
+        set_text(object, "top", options->top);
+    if (options->reference) {
+        char *path = path_absolute(options->reference);
+        set_text(object, "reference", path);
+        free(path);
+    }
+    if (options->timeout.given)
+        set_number(object, "timeout", options->timeout.value);
+}
+
 json_t *design_options_to_json(const design_options *options) {
     json_t *object = json_object(), *rtl = json_array();
     char *dut = options->dut ? portable_dut(options->dut) : NULL;
@@ -33,11 +95,12 @@ json_t *design_options_to_json(const design_options *options) {
     set_text(object, "mutant", design_options_mutant(options));
     set_text(object, "kernel", options->kernel);
     json_object_set_new(object, "ports_only", json_boolean(options->ports_only));
-    json_object_set_new(object, "strict", json_boolean(options->strict));
+    json_object_set_new(object, "strict", strict_to_json(options));
     set_optional(object, "timing_seed", options->timing_seed);
     set_optional(object, "max_cycles", options->max_cycles);
     set_optional(object, "hang_cycles", options->hang_cycles);
     set_optional(object, "audit_every", options->audit_every);
+    set_rare_options(object, options);
     return object;
 }
 
@@ -86,14 +149,19 @@ static bool inherit_sources(design_options *options, const json_t *recorded, fai
         return true;
     options->ports_only |= json_is_true(json_object_get(recorded, "ports_only"));
     return inherit_text(&options->dut, recorded, "dut", why) &&
+           inherit_text(&options->top, recorded, "top", why) &&
            inherit_text(&options->kernel, recorded, "kernel", why) &&
            (!same_rtl || inherit_text(&options->mutant, recorded, "mutant", why)) &&
            (options->rtl_count || inherit_rtl(options, rtl, why));
 }
 
 bool design_options_inherit(design_options *options, const json_t *recorded, failure *why) {
-    options->strict |= json_is_true(json_object_get(recorded, "strict"));
-    return inherit_number(&options->timing_seed, recorded, "timing_seed", why) &&
+    bool names_parts = *options->strict_parts;
+    return (names_parts || strict_read(json_object_get(recorded, "strict"), &options->strict,
+                                       options->strict_parts, why)) &&
+           inherit_text(&options->reference, recorded, "reference", why) &&
+           inherit_number(&options->timeout, recorded, "timeout", why) &&
+           inherit_number(&options->timing_seed, recorded, "timing_seed", why) &&
            inherit_number(&options->max_cycles, recorded, "max_cycles", why) &&
            inherit_number(&options->hang_cycles, recorded, "hang_cycles", why) &&
            inherit_number(&options->audit_every, recorded, "audit_every", why) &&

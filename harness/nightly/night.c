@@ -13,6 +13,7 @@
 #include "harness/result/result.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
+#include "harness/verilator/build.h"
 
 static bool has_results(const json_t *tally) {
     for (size_t i = 0; tally_target(tally, i); i++)

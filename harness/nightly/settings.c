@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "harness/design/binding.h"
-#include "harness/design/mutant_list.h"
+#include "harness/design/mutator.h"
 #include "harness/nightly/quantities.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/json_keys.h"
@@ -118,18 +118,6 @@ json_t *settings_read(const char *path, failure *why) {
     return plan;
 }
 
-static bool has_mutant(const char *dut, const char *name) {
-    bool found = false;
-    for (int mechanical = 0; mechanical <= 1 && !found; mechanical++) {
-        failure why;
-        json_t *mutants = design_list_mutants(&(design_options){.dut = dut}, mechanical, &why);
-        for (size_t i = 0; i < json_array_size(mutants); i++)
-            found |= strcmp(get_text(json_array_get(mutants, i), "name"), name) == 0;
-        json_decref(mutants);
-    }
-    return found;
-}
-
 static json_t *default_designs(const design_options *options, failure *why) {
     if (options->dut)
         return json_pack("[{s:o}]", "dut", text_to_json(options->dut));
@@ -141,7 +129,8 @@ static json_t *default_designs(const design_options *options, failure *why) {
     if (mutant)
         return json_pack(
             "[{s:s}]", "dut",
-            (has_mutant(isa_npu.demo_design, mutant) ? &isa_npu : &isa_otpu)->demo_design);
+            (design_mutator->exists(isa_npu.demo_design, mutant) ? &isa_npu : &isa_otpu)
+                ->demo_design);
     return json_pack("[{s:s}, {s:s}]", "dut", isa_otpu.demo_design, "dut", isa_npu.demo_design);
 }
 

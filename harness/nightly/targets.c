@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "harness/design/mutant_list.h"
 #include "harness/gen/gen.h"
 #include "harness/run/preflight.h"
 #include "harness/support/json_fields.h"

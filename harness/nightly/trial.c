@@ -133,7 +133,7 @@ static json_t *run_loaded(const trial *self, const trace *loaded) {
         set_text(result, "trace", basename(trace_path));
     if (plusarg) {
         json_t *added = line_coverage_read(lines, json_object_get(self->night->tally, "lines"));
-        const json_t *binding = self->night->built[self->id.target]->binding;
+        const json_t *binding = self->night->built[self->id.target]->binding->document;
         line_coverage_drop_files(added, json_object_get(binding, "probes"));
         json_object_set_new(result, "lines", added);
         unlink(lines);

@@ -2,5 +2,5 @@
 PROGRAMS ?= 100
 
 .PHONY: mutation
-mutation: all $(BUILD)/harness/design/tools/mutant_trial
+mutation: all $(BUILD)/harness/mutation/tools/mutant_trial
 	@scripts/mutation.sh $(BUILD) $(PROGRAMS) '$(MUTANTS)'

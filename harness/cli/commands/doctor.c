@@ -1,6 +1,6 @@
 #include "harness/cli/cli.h"
-#include "harness/design/prerequisites.h"
 #include "harness/support/json_fields.h"
+#include "harness/verilator/prerequisites.h"
 
 static bool is_set(const json_t *check, const char *key) {
     return json_is_true(json_object_get(check, key));

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "harness/cli/cli.h"
-#include "harness/design/passive_flags.h"
 #include "harness/support/json_fields.h"
+#include "harness/verilator/passive_flags.h"
 
 enum { KEY_DUT = 256, KEY_PORTS_ONLY };
 
@@ -50,8 +50,7 @@ static int run(int argc, char **argv) {
         cli_usage_error("`lockstep flags` needs --dut");
     string_list flags = {0};
     failure why;
-    bool listed =
-        passive_flags(wanted.dut, wanted.ports_only, &flags, &why) && check_plain(&flags, &why);
+    bool listed = passive_flags(&wanted, &flags, &why) && check_plain(&flags, &why);
     if (listed && cli_wants_json())
         print_json(&flags);
     for (size_t i = 0; listed && !cli_wants_json() && i < flags.count; i++)

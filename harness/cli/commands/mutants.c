@@ -2,7 +2,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/design/binding.h"
-#include "harness/design/mutant_list.h"
+#include "harness/mutation/mutant_list.h"
 #include "harness/support/json_fields.h"
 
 enum { KEY_DUT = 256, KEY_MECHANICAL };

@@ -5,10 +5,10 @@
 
 #include "harness/case/case_files.h"
 #include "harness/cli/cli.h"
-#include "harness/design/mutant_list.h"
 #include "harness/gen/gen.h"
 #include "harness/run/preflight.h"
 #include "harness/run/recording.h"
+#include "harness/verilator/build.h"
 
 enum { KEY_SEED = 256, KEY_LENGTH, KEY_ISA, KEY_TRACE, KEY_EVENTS_OUT };
 

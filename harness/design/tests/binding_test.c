@@ -10,25 +10,26 @@ static void a_binding_extends_another(void **state) {
     (void)state;
     put("base/b.json", "\xef\xbb\xbf{\"extends\": \"demo-otpu\",\r\n\"sources\": [\"rtl\"]}");
     put("b.json", "{\"extends\": \"base/b.json\", \"top\": \"chip\", "
-                  "\"parameters\": {\"WORDS\": \"DRAM_BYTES/4\", \"D\": 7}}");
+                  "\"parameters\": {\"WORDS\": \"DRAM_BYTES/4\", \"D\": 7}, \"parameters_if\": {"
+                  "\"S>1\": {\"LINKS\": \"S/2\", \"D\": 8}, \"S=1\": {\"ALONE\": 1}, "
+                  "\"NEW>0\": {\"NEW\": \"NEW\"}}}");
     failure why;
-    json_t *binding = binding_load("b.json", &why);
+    design_binding *binding = binding_load(&(design_options){.dut = "b.json"}, &why);
     assert_non_null(binding);
-    assert_string_equal(get_text(binding, "top"), "chip");
-    string_list sources = {0};
-    binding_add_texts(binding, "sources", &sources);
-    assert_true(sources.items[0][0] == '/' && ends_with(sources.items[0], "/base/rtl"));
+    assert_string_equal(binding->top, "chip");
+    const char *source = binding->sources.items[0];
+    assert_true(*source == '/' && ends_with(source, "/base/rtl"));
 
-    isa_config config = config_defaults(&isa_otpu);
-    assert_true(config_set(&isa_otpu, &config, "DRAM_BYTES", 1 << 20, &why));
-    assert_true(config_set(&isa_otpu, &config, "S", 2, &why));
-    json_t *parameters = binding_parameters(binding, &config);
-    assert_int_equal(get_number(parameters, "WORDS"), 1 << 18);
-    assert_int_equal(get_number(parameters, "D"), 7);
-    assert_int_equal(get_number(parameters, "S"), 2);
-    json_decref(parameters);
-    strings_free(&sources);
-    json_decref(binding);
+    isa_config config = config_defaults(binding->isa);
+    assert_true(config_set(binding->isa, &config, "DRAM_BYTES", 1 << 20, &why));
+    assert_true(config_set(binding->isa, &config, "S", 2, &why));
+    string_list settings = {0};
+    assert_true(parameters_evaluate(&binding->parameters, binding->isa, &config, &settings, &why));
+    assert_true(strings_contain(&settings, "WORDS=262144") && strings_contain(&settings, "D=7"));
+    assert_true(strings_contain(&settings, "S=2") && strings_contain(&settings, "LINKS=1"));
+    assert_int_equal(settings.count, 10);
+    strings_free(&settings);
+    binding_free(binding);
 }
 
 static void a_bad_binding_names_the_cause(void **state) {
@@ -52,7 +53,7 @@ static void a_bad_binding_names_the_cause(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         put("b.json", cases[i][0]);
         failure why;
-        assert_null(binding_load("b.json", &why));
+        assert_null(binding_load(&(design_options){.dut = "b.json"}, &why));
         assert_holds(why.message, "b.json");
         assert_holds(why.message, cases[i][1]);
         assert_int_equal(why.exit_code, EXIT_BAD_INPUT);

@@ -107,9 +107,9 @@ missing_tools() {
 check "a missing tool is named, by run and by doctor" missing_tools
 
 mutation_trial() {
-    expect_exit 0 "$ROOT/build/harness/design/tools/mutant_trial" demo-npu npu-bug-001 5
+    expect_exit 0 "$ROOT/build/harness/mutation/tools/mutant_trial" demo-npu npu-bug-001 5
     expect_json '.caught and .instructions > 0 and (.signature | startswith("1:value"))'
-    expect_exit 0 "$ROOT/build/harness/design/tools/mutant_trial" demo-npu none 2
+    expect_exit 0 "$ROOT/build/harness/mutation/tools/mutant_trial" demo-npu none 2
     expect_json '(.caught | not) and .instructions >= 300'
 }
 check "a mutation trial tells a bug from the clean RTL" mutation_trial

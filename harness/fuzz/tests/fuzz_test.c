@@ -199,17 +199,13 @@ static void put_sources(void) {
 static void fuzz_binding(rng *random) {
     failure why = {0};
     put_sources();
-    json_t *binding = binding_load("./binding.json", &why);
+    design_binding *binding = binding_load(&(design_options){.dut = "./binding.json"}, &why);
     assert_non_null(binding);
-    json_decref(binding);
+    binding_free(binding);
     mutate_json_file(random, "binding.json");
-    binding = binding_load("./binding.json", &why);
+    binding = binding_load(&(design_options){.dut = "./binding.json"}, &why);
     assert_explained(binding, &why);
-    if (binding) {
-        isa_config config = config_defaults(binding_isa(binding));
-        json_decref(binding_parameters(binding, &config));
-    }
-    json_decref(binding);
+    binding_free(binding);
 }
 
 static bool read_sources(failure *why) {

@@ -12,6 +12,7 @@
 #include "harness/run/run.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
+#include "harness/verilator/build.h"
 
 static _Noreturn void give_up(const json_t *result) {
     report_print(result, stderr);

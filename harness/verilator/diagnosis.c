@@ -1,0 +1,87 @@
+#include "harness/verilator/diagnosis.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/design/tool_process.h"
+#include "harness/support/json_fields.h"
+#include "sim/support/alloc.h"
+
+enum { MOST_SIGNALS_NAMED = 6 };
+
+static bool is_about_probe(const recipe *plan, const char *line) {
+    for (size_t i = 0; i < plan->order.count; i++) {
+        const source_file *file = plan->order.items[i].file;
+        // Verilator 5.006 prints a path only up to its first space.
+        if (file->origin == ORIGIN_PROBE &&
+            memmem(line, strlen(line), file->path, strcspn(file->path, " ")))
+            return true;
+    }
+    return false;
+}
+
+// The last name in quotes, as in: Can't find definition of 'fin' in dotted variable: 'u_seq.fin'
+static char *missing_name(char *line) {
+    char *close = strrchr(line, '\'');
+    if (!starts_with(line, "%Error") || !strstr(line, "Can't find definition of") || !close)
+        return NULL;
+    *close = 0;
+    char *open = strrchr(line, '\'');
+    return open ? open + 1 : NULL;
+}
+
+static const char *last_component(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
+// Verilator may spell a name with more or less of its scope than the binding does.
+static const char *purpose_of(json_t *signals, const char *name) {
+    const char *listed, *purpose = NULL;
+    json_t *value;
+    json_object_foreach(signals, listed, value) {
+        if (strcmp(listed, name) == 0)
+            return json_string_value(value);
+        if (!purpose && strcmp(last_component(listed), last_component(name)) == 0)
+            purpose = json_string_value(value);
+    }
+    return purpose;
+}
+
+static void name_missing_signals(const design_binding *binding, const string_list *names,
+                                 failure *why) {
+    fail(why, "the probe reads what this RTL lacks:");
+    for (size_t i = 0; i < names->count && i < MOST_SIGNALS_NAMED; i++) {
+        const char *purpose = purpose_of(binding->signals, names->items[i]);
+        fail(why, "%s\n  %s%s%s", why->message, names->items[i], purpose ? ": " : "",
+             purpose ? purpose : "");
+    }
+    if (names->count > MOST_SIGNALS_NAMED)
+        fail(why, "%s\n  and %zu more", why->message, names->count - MOST_SIGNALS_NAMED);
+    fail(why, "%s\nCorrect the names in a copy of the probe, or use %s", why->message,
+         binding->has_ports_only_probes ? "--ports-only" : "`bisect --black-box`");
+}
+
+void diagnose_verilator(const recipe *plan, char *output, failure *why) {
+    const design_binding *binding = plan->target->binding;
+    string_list missing = {0};
+    for (char *line; (line = strsep(&output, "\n"));) {
+        const char *name = is_about_probe(plan, line) ? missing_name(line) : NULL;
+        if (name)
+            strings_add_once(&missing, name);
+    }
+    if (missing.count)
+        name_missing_signals(binding, &missing, why);
+    else
+        fail(why, "Verilator could not build %s; its messages are above",
+             plan->target->options.dut);
+    strings_free(&missing);
+
+    if (verilator_is_older(&plan->tool, binding->minimum_verilator))
+        fail(why,
+             "%s\nThis is %s, but the design needs a newer one, such as %s (%s). Set VERILATOR to "
+             "it.",
+             why->message, plan->tool.version, binding->minimum_verilator,
+             binding->minimum_verilator_reason);
+    no_build(why);
+}

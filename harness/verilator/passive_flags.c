@@ -1,0 +1,54 @@
+#include "harness/verilator/passive_flags.h"
+
+#include <stdlib.h>
+
+#include "harness/design/binding.h"
+#include "harness/design/installation.h"
+#include "harness/design/source_order.h"
+#include "harness/support/paths.h"
+#include "sim/support/alloc.h"
+
+static bool add_probes(const string_list *probes, string_list *flags, failure *why) {
+    source_set sources = {0};
+    source_order order = {0};
+    bool read = true;
+    for (size_t i = 0; read && i < probes->count; i++)
+        read = sources_add_file(&sources, probes->items[i], ORIGIN_PROBE, why);
+    read = read && sources_order(&sources, "", &order, why);
+    for (size_t i = 0; i < sources.include_directories.count; i++)
+        strings_take(flags, format_string("-I%s", sources.include_directories.items[i]));
+    for (size_t i = 0; i < order.count; i++)
+        if (!order.items[i].is_included)
+            strings_add(flags, order.items[i].file->path);
+    free(order.items);
+    sources_free(&sources);
+    return read;
+}
+
+static bool add_library(string_list *flags, failure *why) {
+    char *library = installation_path(INSTALLED_LIBRARIES, "liblockstep.so", why);
+    if (!library)
+        return false;
+    char *directory = path_directory(library);
+    // conda-forge's Verilator brings a linker that cannot see the system's Jansson and zlib.
+    strings_add_words(flags, "-LDFLAGS -Wl,--allow-shlib-undefined");
+    strings_take(flags, library);
+    strings_add(flags, "-LDFLAGS");
+    strings_take(flags, format_string("-Wl,-rpath,%s", directory));
+    free(directory);
+    return path_is_file(library) || fail(why, "%s is missing; run `make` again", library);
+}
+
+bool passive_flags(const design_options *options, string_list *flags, failure *why) {
+    design_binding *binding = binding_load(options, why);
+    string_list probes = {0};
+    // The probes have no delays and so no `timescale, which Verilator minds if the design has one.
+    strings_add(flags, "-Wno-TIMESCALEMOD");
+    for (size_t i = 0; binding && i < binding->defines.count; i++)
+        strings_take(flags, format_string("-D%s", binding->defines.items[i]));
+    bool listed = binding && binding_add_probes(binding, options->ports_only, &probes, why) &&
+                  add_probes(&probes, flags, why) && add_library(flags, why);
+    strings_free(&probes);
+    binding_free(binding);
+    return listed;
+}
