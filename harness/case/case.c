@@ -20,6 +20,7 @@ test_case *case_create(const isa *set, const isa_config *config, const char *nam
 
 test_case *case_copy_without_dram(const test_case *source) {
     test_case *copy = case_create(source->isa, &source->config, source->name);
+    port_timing_copy(&copy->timing, &source->timing);
     copy->runs[0] = source->runs[0];
     for (size_t run = 1; run < source->run_count; run++)
         *case_add_run(copy) = source->runs[run];
@@ -62,6 +63,7 @@ void case_destroy(test_case *source) {
         free(source->slices[slice].host_writes);
         sparse_memory_destroy(source->slices[slice].dram);
     }
+    port_timing_free(&source->timing);
     free(source->runs);
     free(source->name);
     free(source);

@@ -3,6 +3,7 @@
 #define HARNESS_CASE_CASE_H
 
 #include "harness/case/config.h"
+#include "harness/case/port_timing.h"
 #include "harness/include/lockstep.h"
 
 enum { CASE_ARGUMENTS = 8 };
@@ -29,6 +30,7 @@ typedef struct test_case {
     case_slice slices[ISA_MAX_SLICES];
     case_run *runs;
     size_t run_count, run_capacity;
+    port_timing timing; // Only a streamed ISA has any.
 } test_case;
 
 // One empty run, for a resolved configuration.

@@ -14,7 +14,22 @@
 #include "harness/support/files.h"
 #include "harness/support/text_file.h"
 
-typedef enum { HEX_FILE, TEXT_FILE, DRAM_FILE, POKE_FILE, FILE_KINDS } file_kind;
+static bool timing_read(test_case *source, unsigned slice, const char *path, failure *why) {
+    if (slice || !source->isa->is_streamed)
+        return fail(why, "%s: %s takes no instructions at a port", path, source->isa->name);
+    source->timing.profile = TIMING_PINNED;
+    return text_file_read_lines(path, CASE_MOST_TEXT_BYTES, port_timing_read_line, source, why);
+}
+
+static bool timing_write(const test_case *source, unsigned slice, const char *path, failure *why) {
+    if (slice || source->timing.profile != TIMING_PINNED)
+        return true;
+    byte_buffer text = {0};
+    port_timing_print(&source->timing, &text);
+    return file_replace_with_buffer(path, &text, why);
+}
+
+typedef enum { HEX_FILE, TEXT_FILE, TIMING_FILE, DRAM_FILE, POKE_FILE, FILE_KINDS } file_kind;
 
 static const struct {
     const char *prefix, *suffix;
@@ -23,6 +38,7 @@ static const struct {
 } kinds[FILE_KINDS] = {
     [HEX_FILE] = {"prog_", ".hex", program_hex_read, program_hex_write},
     [TEXT_FILE] = {"prog_", ".s", program_text_read, program_text_write},
+    [TIMING_FILE] = {"timing_", ".txt", timing_read, timing_write},
     [DRAM_FILE] = {"dram_", ".bin", dram_image_read, dram_image_write},
     [POKE_FILE] = {"poke_", ".txt", host_writes_read, host_writes_write},
 };
@@ -119,7 +135,8 @@ static bool read_slices(test_case *source, const listing *files, failure *why) {
         for (file_kind kind = 0; kind < FILE_KINDS; kind++)
             if (files->has[slice][kind] && !read_slice_file(source, files, slice, kind, why))
                 return false;
-    return true;
+    return source->timing.profile != TIMING_PINNED || files->has[0][TIMING_FILE] ||
+           fail(why, "%s: its timing is \"pinned\", but it has no timing_0.txt", files->directory);
 }
 
 // Errors in `description` are blamed on `origin`.
@@ -198,6 +215,7 @@ bool case_write(const test_case *source, const char *directory, program_form for
         return fail(why, "%s: is neither empty nor a case; name a new directory", directory);
     // Programs go last, so that a write that fails leaves nothing that reads as a whole case.
     return remove_slice_files(&files, why) && write_description(source, directory, why) &&
+           write_kind(source, &files, TIMING_FILE, why) &&
            write_kind(source, &files, DRAM_FILE, why) &&
            write_kind(source, &files, POKE_FILE, why) &&
            write_kind(source, &files, form == PROGRAM_AS_HEX ? HEX_FILE : TEXT_FILE, why);

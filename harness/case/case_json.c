@@ -1,5 +1,7 @@
 #include "harness/case/case_json.h"
 
+#include <strings.h>
+
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
@@ -25,6 +27,14 @@ static bool read_arguments(const json_t *object, case_run *run, failure *why) {
     return true;
 }
 
+static bool read_timing_profile(const json_t *object, timing_profile *profile, failure *why) {
+    for (*profile = 0; *profile < TIMING_PROFILES; ++*profile)
+        if (!has_field(object, "timing") ||
+            strcasecmp(get_text(object, "timing"), timing_profile_names[*profile]) == 0)
+            return true;
+    return fail(why, "\"timing\" must be mixed, full-speed, long-waits, per-cycle or pinned");
+}
+
 test_case *case_from_json(const json_t *object, config_overrides overrides, const char *name,
                           failure *why) {
     const isa *set = isa_find(has_field(object, "isa") ? get_text(object, "isa") : "otpu");
@@ -34,13 +44,16 @@ test_case *case_from_json(const json_t *object, config_overrides overrides, cons
     }
     isa_config config = config_defaults(set);
     case_run first = {0};
+    timing_profile profile = TIMING_MIXED;
     if ((has_field(object, "config") &&
          !config_apply_json(set, &config, json_object_get(object, "config"), why)) ||
         !config_apply_overrides(set, &config, overrides, why) ||
-        !set->resolve_config(&config, why) || !read_arguments(object, &first, why))
+        !set->resolve_config(&config, why) || !read_arguments(object, &first, why) ||
+        (set->is_streamed && !read_timing_profile(object, &profile, why)))
         return NULL;
     test_case *created = case_create(set, &config, name);
     created->runs[0] = first;
+    created->timing.profile = profile;
     return created;
 }
 
@@ -94,7 +107,9 @@ json_t *case_to_json(const test_case *source) {
     json_t *later_runs = source->run_count > 1 ? json_array() : NULL;
     for (size_t run = 1; run < source->run_count; run++)
         json_array_append_new(later_runs, run_to_json(source, &source->runs[run]));
-    return json_pack("{s:s, s:o, s:o, s:o*}", "isa", source->isa->name, "config",
+    const char *timing =
+        source->isa->is_streamed ? timing_profile_names[source->timing.profile] : NULL;
+    return json_pack("{s:s, s:o, s:o, s:o*, s:s*}", "isa", source->isa->name, "config",
                      config_to_json(source->isa, &source->config), "args",
-                     arguments_to_json(source->runs), "later_runs", later_runs);
+                     arguments_to_json(source->runs), "later_runs", later_runs, "timing", timing);
 }

@@ -206,6 +206,35 @@ uint64_t lockstep_drive_parameter(const lockstep_drive *drive, const char *name)
 const lockstep_host_write *lockstep_drive_host_writes(const lockstep_drive *drive, unsigned slice,
                                                       size_t *count);
 
+// The timing of one instruction at the ports of a design that is fed through valid and ready.
+// Cycles count from 0, which is the one after an instruction is taken, or the first out of reset.
+typedef struct {
+    uint32_t after, cycles;
+} lockstep_span;
+
+typedef struct {
+    uint32_t gap; // Nothing is offered for this long after the previous instruction is taken.
+    // Once it is taken the instruction stays on the port until the next is offered, or, if
+    // `has_idle_word`, each word of the port carries `idle_word`.
+    uint32_t has_idle_word, idle_word;
+    // When results are refused, in rising order. The next instruction's replace them once it is
+    // taken.
+    const lockstep_span *stalls;
+    uint32_t stall_count;
+    // The last two count only for the last instruction of a run. If `tail` is not 0, the reset
+    // comes in the tail-th cycle after it is taken, finished or not; the last run lasts that long
+    // at least.
+    uint32_t tail;
+    uint32_t reset_cycles; // The length of that reset; 0 leaves it to the driver.
+} lockstep_timing;
+
+// The timing of the run's `instruction`; its stalls last until the next call. Returns 0 if the
+// case has none, as in a version 1 trace: the driver then draws its own from the timing seed.
+int lockstep_drive_timing(const lockstep_drive *drive, size_t run, size_t instruction,
+                          lockstep_timing *timing);
+unsigned lockstep_drive_instruction_words(const lockstep_drive *drive);
+const char *lockstep_drive_isa(const lockstep_drive *drive); // For lockstep_attach.
+
 // The case's first DRAM contents: the 4096-byte page that holds `address`, and a way to step a
 // page-aligned `*address` up to the next page that is not all zero (0 if there is none).
 const uint8_t *lockstep_drive_dram_page(const lockstep_drive *drive, unsigned slice,

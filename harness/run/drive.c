@@ -18,6 +18,27 @@ uint64_t lockstep_drive_parameter(const lockstep_drive *drive, const char *name)
     return config_get(case_of(drive)->isa, &case_of(drive)->config, name, 0);
 }
 
+int lockstep_drive_timing(const lockstep_drive *drive, size_t run, size_t index,
+                          lockstep_timing *timing) {
+    static lockstep_span drawn_stalls[MOST_DRAWN_STALLS];
+    const test_case *source = case_of(drive);
+    if (source->timing.profile == TIMING_PER_CYCLE)
+        return 0;
+    index += source->runs[run].first_word[0] / source->isa->instruction_words;
+    *timing = index < source->slices[0].word_count / source->isa->instruction_words
+                  ? case_timing(source, drive->timing_seed, index, drawn_stalls)
+                  : (lockstep_timing){0};
+    return 1;
+}
+
+unsigned lockstep_drive_instruction_words(const lockstep_drive *drive) {
+    return case_of(drive)->isa->instruction_words;
+}
+
+const char *lockstep_drive_isa(const lockstep_drive *drive) {
+    return case_of(drive)->isa->name;
+}
+
 const lockstep_host_write *lockstep_drive_host_writes(const lockstep_drive *drive, unsigned slice,
                                                       size_t *count) {
     *count = case_of(drive)->slices[slice].host_write_count;

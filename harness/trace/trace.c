@@ -49,6 +49,13 @@ static void put_slice(envelope *out, const case_slice *slice) {
     put_u32(out, no_more_pages);
 }
 
+static void put_timing(envelope *out, const port_timing *timing) {
+    byte_buffer text = {0};
+    port_timing_print(timing, &text);
+    put_block(out, text.bytes, text.size);
+    buffer_free(&text);
+}
+
 static char *describe(const trace *recorded) {
     json_t *object = json_pack(
         "{s:o, s:o, s:O?, s:O?}", "name", text_to_json(recorded->source->name), "case",
@@ -71,6 +78,8 @@ static bool encode(const trace *recorded, const char *description, byte_buffer *
     put_block(&out, description, strlen(description));
     for (unsigned slice = 0; slice < recorded->source->slice_count; slice++)
         put_slice(&out, &recorded->source->slices[slice]);
+    if (recorded->source->timing.profile == TIMING_PINNED)
+        put_timing(&out, &recorded->source->timing);
     put_block(&out, recorded->window.bytes, recorded->window.size);
     return envelope_seal(&out, file, why);
 }
@@ -137,6 +146,24 @@ static bool take_pages(envelope *in, test_case *source, unsigned slice, failure 
     return false;
 }
 
+static bool take_timing(envelope *in, const json_t *object, test_case *source, failure *why) {
+    if (source->isa->is_streamed && !has_field(object, "timing"))
+        source->timing.profile = TIMING_PER_CYCLE;
+    uint32_t size;
+    if (source->timing.profile != TIMING_PINNED)
+        return true;
+    if (!envelope_take(in, &size, sizeof size, why))
+        return false;
+    if (size > CASE_MOST_TEXT_BYTES)
+        return fail(why, "its timing is past the limit of %d bytes", CASE_MOST_TEXT_BYTES);
+    char *text = allocate_zeroed((size_t)size + 1, 1);
+    bool is_good = envelope_take(in, text, size, why);
+    for (char *rest = text; is_good && rest;)
+        is_good = port_timing_read_line(source, strsep(&rest, "\n"), why);
+    free(text);
+    return is_good;
+}
+
 static bool take_case(envelope *in, const json_t *description, trace *recorded, failure *why) {
     const json_t *object = json_object_get(description, "case");
     if (!json_is_object(object))
@@ -147,7 +174,8 @@ static bool take_case(envelope *in, const json_t *description, trace *recorded, 
         if (!take_program(in, source, slice, why) || !take_host_writes(in, source, slice, why) ||
             !take_pages(in, source, slice, why))
             return false;
-    return source && case_add_runs_from_json(source, object, why);
+    return source && take_timing(in, object, source, why) &&
+           case_add_runs_from_json(source, object, why);
 }
 
 static bool check_result(const trace *recorded, failure *why) {
