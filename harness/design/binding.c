@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "harness/case/config.h"
-#include "harness/design/installation.h"
 #include "harness/design/sv_tokens.h"
+#include "harness/support/installation.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/json_keys.h"
 #include "harness/support/paths.h"

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "harness/design/digest.h"
+#include "harness/support/digest.h"
 
 typedef enum {
     ORIGIN_FOUND, // In a directory, or by an `include: built only if something needs it.

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/digest.h"
 #include "harness/design/sv_tokens.h"
 #include "harness/mutation/mutants.h"
+#include "harness/support/digest.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
 #include "sim/support/alloc.h"

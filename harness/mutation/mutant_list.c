@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "harness/design/installation.h"
 #include "harness/mutation/mechanical.h"
 #include "harness/mutation/mutants.h"
+#include "harness/support/installation.h"
 #include "harness/support/json_fields.h"
 #include "harness/verilator/build.h"
 

@@ -4,13 +4,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/design/tool_process.h"
 #include "harness/nightly/merge.h"
 #include "harness/nightly/store.h"
 #include "harness/result/result.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
+#include "harness/support/tool_process.h"
 
 // The script never changes: paths reach it as arguments, so no shell reads them.
 static const char job_script[] =

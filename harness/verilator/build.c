@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/support/cache.h"
 #include "harness/support/paths.h"
-#include "harness/verilator/cache.h"
 #include "harness/verilator/compile.h"
 #include "harness/verilator/verilate.h"
 #include "sim/support/alloc.h"

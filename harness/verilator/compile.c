@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/installation.h"
+#include "harness/support/cache.h"
 #include "harness/support/files.h"
+#include "harness/support/installation.h"
 #include "harness/support/numbers.h"
 #include "harness/support/paths.h"
-#include "harness/verilator/cache.h"
 #include "harness/verilator/compile_jobs.h"
 
 // Debian's SystemC links only with C++17.

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "harness/support/cache.h"
 #include "harness/support/cores.h"
 #include "harness/support/paths.h"
-#include "harness/verilator/cache.h"
 #include "sim/support/alloc.h"
 
 static bool finish(compile_job *job, failure *why) {

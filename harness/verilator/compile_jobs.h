@@ -2,7 +2,7 @@
 #ifndef HARNESS_VERILATOR_COMPILE_JOBS_H
 #define HARNESS_VERILATOR_COMPILE_JOBS_H
 
-#include "harness/design/tool_process.h"
+#include "harness/support/tool_process.h"
 
 typedef struct {
     string_list command; // Its last word is the file that it writes.

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/tool_process.h"
 #include "harness/support/json_fields.h"
+#include "harness/support/tool_process.h"
 #include "sim/support/alloc.h"
 
 enum { MOST_SIGNALS_NAMED = 6 };

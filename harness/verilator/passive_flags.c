@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "harness/design/binding.h"
-#include "harness/design/installation.h"
 #include "harness/design/source_order.h"
+#include "harness/support/installation.h"
 #include "harness/support/paths.h"
 #include "sim/support/alloc.h"
 

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "harness/design/installation.h"
-#include "harness/design/tool_process.h"
+#include "harness/support/cache.h"
 #include "harness/support/files.h"
+#include "harness/support/installation.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
-#include "harness/verilator/cache.h"
+#include "harness/support/tool_process.h"
 #include "harness/verilator/toolchain.h"
 
 // Each returns a description of what it found, or NULL. If there is more to say than which

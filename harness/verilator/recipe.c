@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "harness/design/binding.h"
-#include "harness/design/installation.h"
+#include "harness/support/installation.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
 #include "harness/verilator/compile.h"

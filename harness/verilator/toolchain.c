@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/tool_process.h"
+#include "harness/support/cache.h"
 #include "harness/support/files.h"
 #include "harness/support/paths.h"
-#include "harness/verilator/cache.h"
+#include "harness/support/tool_process.h"
 
 static char *find_tool(const char *variable, const char *name, failure *why) {
     const char *chosen = getenv(variable);

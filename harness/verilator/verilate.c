@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/installation.h"
-#include "harness/design/tool_process.h"
 #include "harness/support/files.h"
+#include "harness/support/installation.h"
 #include "harness/support/paths.h"
+#include "harness/support/tool_process.h"
 #include "harness/verilator/diagnosis.h"
 #include "harness/verilator/port_list.h"
 

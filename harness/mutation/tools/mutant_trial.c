@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/digest.h"
 #include "harness/gen/gen.h"
 #include "harness/mutation/mutant_list.h"
 #include "harness/result/result.h"
 #include "harness/run/run.h"
+#include "harness/support/digest.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"

@@ -1,4 +1,4 @@
-#include "harness/design/digest.h"
+#include "harness/support/digest.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // Content hashes (XXH3, 128 bits), as keys of the build cache.
-#ifndef HARNESS_DESIGN_DIGEST_H
-#define HARNESS_DESIGN_DIGEST_H
+#ifndef HARNESS_SUPPORT_DIGEST_H
+#define HARNESS_SUPPORT_DIGEST_H
 
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
-#include "harness/design/installation.h"
+#include "harness/support/installation.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,10 @@ static char *path_below(const char *root, layout parts, installed_part part, con
 }
 
 char *installation_path(installed_part part, const char *name, failure *why) {
-    char *root = realpath("/proc/self/exe", NULL), *path = NULL;
+    Dl_info code;
+    bool is_library =
+        dladdr(installed, &code) && strstr(path_name(code.dli_fname), "liblockstep.so");
+    char *root = realpath(is_library ? code.dli_fname : "/proc/self/exe", NULL), *path = NULL;
     for (char *slash; root && !path && (slash = strrchr(root, '/'));) {
         *slash = 0;
         path = path_below(root, installed, part, name);

@@ -1,6 +1,6 @@
 // Runs Verilator and the compiler, without a shell.
-#ifndef HARNESS_DESIGN_TOOL_PROCESS_H
-#define HARNESS_DESIGN_TOOL_PROCESS_H
+#ifndef HARNESS_SUPPORT_TOOL_PROCESS_H
+#define HARNESS_SUPPORT_TOOL_PROCESS_H
 
 #include <sys/types.h>
 

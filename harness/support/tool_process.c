@@ -1,4 +1,4 @@
-#include "harness/design/tool_process.h"
+#include "harness/support/tool_process.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
-// Where this copy of lockstep keeps its files: found from the executable, built or installed.
-#ifndef HARNESS_DESIGN_INSTALLATION_H
-#define HARNESS_DESIGN_INSTALLATION_H
+// Where this copy of lockstep keeps its files: found from the command or the shared library, built
+// or installed.
+#ifndef HARNESS_SUPPORT_INSTALLATION_H
+#define HARNESS_SUPPORT_INSTALLATION_H
 
 #include "harness/support/failure.h"
 
