@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/nightly/quantities.h"
+#include "harness/support/duration.h"
 #include "harness/support/numbers.h"
 #include "harness/verilator/build.h"
 

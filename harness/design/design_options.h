@@ -6,15 +6,7 @@
 #include <stdint.h>
 
 #include "harness/support/failure.h"
-
-typedef struct {
-    bool given;
-    uint64_t value;
-} optional_number;
-
-static inline uint64_t number_or(optional_number number, uint64_t fallback) {
-    return number.given ? number.value : fallback;
-}
+#include "harness/support/numbers.h"
 
 enum { STRICT_PARTS_SIZE = 256 };
 

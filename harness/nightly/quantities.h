@@ -1,9 +1,11 @@
-// Durations, sizes, seed ranges and shards as people type them.
+// Seed ranges and shards as people type them.
 #ifndef HARNESS_NIGHTLY_QUANTITIES_H
 #define HARNESS_NIGHTLY_QUANTITIES_H
 
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "harness/support/duration.h"
 
 enum { MOST_SHARDS = 10000 };
 
@@ -16,10 +18,8 @@ typedef struct {
     unsigned number, count; // The number counts from 1.
 } shard;
 
-bool parse_duration(const char *text, uint64_t *seconds); // 90, 90s, 1.5h, 1h30m, 2d; above 0.
-bool parse_size(const char *text, uint64_t *bytes);       // 512M, 8G, 8GiB; above 0.
-bool parse_seeds(const char *text, seed_range *seeds);    // 7, 1..100 (both ends), 1..
-bool parse_shard(const char *text, shard *part);          // 1/4; 0/4 is 4/4.
+bool parse_seeds(const char *text, seed_range *seeds); // 7, 1..100 (both ends), 1..
+bool parse_shard(const char *text, shard *part);       // 1/4; 0/4 is 4/4.
 
 typedef struct {
     char text[32];
@@ -27,7 +27,5 @@ typedef struct {
 
 short_text duration_text(double seconds); // "0.4 s", "12 s", "3 min 05 s", "8 h 00 min"
 short_text count_text(uint64_t count);    // "1,234,567"
-
-double monotonic_seconds(void);
 
 #endif

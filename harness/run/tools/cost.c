@@ -6,10 +6,10 @@
 #include <sys/resource.h>
 
 #include "harness/case/case_files.h"
-#include "harness/nightly/quantities.h"
 #include "harness/result/report.h"
 #include "harness/result/result.h"
 #include "harness/run/run.h"
+#include "harness/support/duration.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 #include "harness/verilator/build.h"
