@@ -2,6 +2,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
+OBJCOPY ?= objcopy
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Werror
 # Contraction would fuse a*b + c, which the specification rounds twice.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -DLOCKSTEP_VERSION='"$(VERSION)"'
@@ -11,7 +12,8 @@ sources_in = $(sort $(shell find $(1) -name '*.c' -not -path '*/tests/*' -not -p
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 CLI_SOURCES := $(call sources_in,harness/cli)
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources_in,sim harness))
+OTHER_CPU_SOURCES := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),,sim/otpu/avx2/%)
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(OTHER_CPU_SOURCES),$(call sources_in,sim harness))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 PUBLIC_SYMBOLS := lockstep_* otpu_* npu_* effects_* sparse_memory_*
 
@@ -31,7 +33,7 @@ $(BUILD)/lockstep: $(call objects_of,$(CLI_SOURCES)) $(LIBRARY_OBJECTS)
 # One object with only public names left global, so ours cannot collide with a testbench's.
 $(BUILD)/obj/liblockstep.o: $(LIBRARY_OBJECTS)
 	$(LD) -r $^ -o $@
-	objcopy --wildcard $(foreach name,$(PUBLIC_SYMBOLS),-G '$(name)') $@
+	$(OBJCOPY) --wildcard $(foreach name,$(PUBLIC_SYMBOLS),-G '$(name)') $@
 
 $(BUILD)/liblockstep.a: $(BUILD)/obj/liblockstep.o
 	$(AR) rcs $@ $<

@@ -81,3 +81,9 @@ static void accumulate(const mm_activations *activations, const weight_row *weig
 
 const kernel_set plain_kernels = {map,      update, dot,     max,       max_abs,
                                   quantize, unpack, arrange, accumulate};
+
+#ifndef __x86_64__
+const kernel_set *fastest_kernels(void) {
+    return &plain_kernels;
+}
+#endif

@@ -1,6 +1,5 @@
 // The model as a library user sees it.
-#include <xmmintrin.h>
-
+#include "sim/otpu/float_mode.h"
 #include "sim/otpu/otpu.h"
 #include "sim/support/unit_test.h"
 
@@ -114,10 +113,10 @@ static void the_callers_flush_to_zero_mode_changes_nothing(void **state) {
     otpu_model *model = create(1);
     otpu_write(model, 0, OTPU_SPACE_TMEM, 0, 1, &(uint32_t){0x00ffffff});
     start(model, 0, halve, sizeof halve, NULL);
-    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+    float_mode_set(FLOAT_MODE_DEFAULT | FLOAT_MODE_FLUSH);
     otpu_step(model, 0, NULL);
-    assert_int_equal(_MM_GET_FLUSH_ZERO_MODE(), _MM_FLUSH_ZERO_ON);
-    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+    assert_true(float_mode_get() & FLOAT_MODE_FLUSH);
+    float_mode_set(FLOAT_MODE_DEFAULT);
     assert_int_equal(word_at(model, 0, OTPU_SPACE_TMEM, 1), 0x00800000);
     otpu_destroy(model);
 }
