@@ -1,6 +1,12 @@
 #!/usr/bin/env bash
 # Runs the given test programs on all cores and totals their TAP lines.
+# After --no-skips, a skipped check counts as a failed one.
 set -u
+export NO_SKIPS=
+if [ "${1:-}" = --no-skips ]; then
+    NO_SKIPS=1
+    shift
+fi
 export CMOCKA_MESSAGE_OUTPUT=TAP
 LOGS=$(mktemp -d)
 export LOGS
@@ -9,6 +15,7 @@ trap 'rm -rf "$LOGS"' EXIT
 run_one() {
     local log="$LOGS/${1//\//_}" status=0
     "$1" >"$log" 2>&1 </dev/null || status=$?
+    [ -z "$NO_SKIPS" ] || sed -i '/^ok.*# SKIP/s/^/not /' "$log"
     if ! grep -q '^not ok' "$log"; then
         [ $status -eq 0 ] || echo "not ok - exit status $status" >>"$log"
         grep -q '^ok' "$log" || echo "not ok - no check ran" >>"$log"

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Sets up, builds and runs the tests. With --lint, the linters count as tests too.
+# Sets up, builds and runs the quick tests. --all adds the slow ones, the sanitizers and the linters.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 case "${1:-}" in
---lint) extra=(scripts/lint/*.sh) ;;
-"") extra=() ;;
-*) echo "usage: $0 [--lint]" >&2 && exit 2 ;;
+--all | --lint) packages=--all target=test-all ;;
+"") packages=--tests target=test ;;
+*) echo "usage: $0 [--all]" >&2 && exit 2 ;;
 esac
-scripts/setup.sh --tests
-make -s -j"$(nproc)" test EXTRA_TESTS="${extra[*]}"
+scripts/setup.sh "$packages"
+make -s -j"$(nproc)" "$target"

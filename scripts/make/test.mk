@@ -1,13 +1,16 @@
 # A tests/NAME_test.c is a cmocka program, linked with the other C files of its folder.
-# A tests/NAME_test.sh drives the command. A tools/NAME.c is a maintenance program.
+# A tests/NAME_test.sh drives the command; only `make test-all` runs a NAME_slow_test.sh.
+# A tools/NAME.c is a maintenance program.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find sim harness -name '*_test.c')))
 TOOLS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find sim harness -path '*/tools/*.c')))
 SCRIPT_TESTS := $(sort $(shell find sim harness rtl_bind scripts traces -name '*_test.sh'))
+SLOW_TESTS := $(filter %_slow_test.sh,$(SCRIPT_TESTS))
+QUICK_TESTS := $(filter-out $(SLOW_TESTS),$(SCRIPT_TESTS)) $(UNIT_TESTS)
 SANITIZED := $(BUILD)/sanitized
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 fixtures_of = $(call objects_of,$(filter-out %_test.c,$(wildcard $(dir $(1))*.c)))
 
-.PHONY: test unit-tests tools sanitized
+.PHONY: test test-all unit-tests tools sanitized
 .SECONDEXPANSION:
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $$(call fixtures_of,$$*) $(BUILD)/internal.a
 	@mkdir -p $(@D)
@@ -22,8 +25,11 @@ unit-tests: $(UNIT_TESTS)
 tools: $(TOOLS)
 
 sanitized:
-	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' unit-tests
+	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' all unit-tests
 
-test: all unit-tests tools sanitized
-	@scripts/run_tests.sh $(EXTRA_TESTS) $(SCRIPT_TESTS) $(UNIT_TESTS) \
+test: all unit-tests tools
+	@scripts/run_tests.sh $(QUICK_TESTS)
+
+test-all: all unit-tests tools sanitized
+	@scripts/run_tests.sh --no-skips $(SLOW_TESTS) $(wildcard scripts/lint/*.sh) $(QUICK_TESTS) \
 	    $(UNIT_TESTS:$(BUILD)/%=$(SANITIZED)/%)
