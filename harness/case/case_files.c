@@ -25,7 +25,7 @@ static bool timing_write(const test_case *source, unsigned slice, const char *pa
     if (slice || source->timing.profile != TIMING_PINNED)
         return true;
     byte_buffer text = {0};
-    port_timing_print(&source->timing, &text);
+    case_print_timing(source, &text);
     return file_replace_with_buffer(path, &text, why);
 }
 

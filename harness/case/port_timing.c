@@ -55,9 +55,13 @@ void port_timing_remove(port_timing *timing, size_t first, size_t count) {
     timing->count -= end - first;
 }
 
-void port_timing_print(const port_timing *timing, byte_buffer *text) {
-    for (size_t i = 0; i < timing->count; i++) {
-        const lockstep_timing *each = &timing->pinned[i];
+static size_t length_of(const test_case *source) {
+    return source->slices[0].word_count / source->isa->instruction_words;
+}
+
+void case_print_timing(const test_case *source, byte_buffer *text) {
+    for (size_t i = 0; i < smaller(source->timing.count, length_of(source)); i++) {
+        const lockstep_timing *each = &source->timing.pinned[i];
         if (!each->gap && !each->has_idle_word && !each->stall_count && !each->tail &&
             !each->reset_cycles)
             continue;
@@ -134,7 +138,7 @@ bool port_timing_read_line(void *context, char *line, failure *why) {
     uint32_t index = 0;
     if (!first || !read_number(first, &index, why))
         return !first;
-    size_t length = source->slices[0].word_count / source->isa->instruction_words;
+    size_t length = length_of(source);
     if (index >= length)
         return fail(why, "there is no instruction %s: the program's %zu count from 0", first,
                     length);

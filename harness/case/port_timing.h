@@ -21,10 +21,19 @@ typedef enum {
 
 extern const char *const timing_profile_names[TIMING_PROFILES];
 
+// How far case_record_ports has come.
+typedef struct {
+    bool is_running, has_taken, is_offered;
+    uint64_t origin; // The cycle after the last instruction was taken, or a reset began or ended.
+    size_t next, stall_capacity;
+    uint32_t word;
+} port_recorder;
+
 typedef struct {
     timing_profile profile;
     lockstep_timing *pinned; // Each owns its stalls. Instructions past the last have no waits.
     size_t count, capacity;
+    port_recorder recorder;
 } port_timing;
 
 void port_timing_copy(port_timing *target, const port_timing *source);
@@ -45,8 +54,11 @@ lockstep_timing case_timing(const struct test_case *source, uint64_t timing_seed
 // case is not streamed or its timing is TIMING_PER_CYCLE.
 bool case_pin_timing(struct test_case *source, uint64_t timing_seed);
 
+// Pins the timing that a testbench gives a growing case. The arguments are those of lockstep_ports.
+void case_record_ports(struct test_case *learned, uint64_t cycle, unsigned levels, uint32_t word);
+
 // The text of timing_0.txt. A line's instruction must be in the case, and past earlier lines'.
-void port_timing_print(const port_timing *timing, byte_buffer *text);
+void case_print_timing(const struct test_case *source, byte_buffer *text);
 bool port_timing_read_line(void *test_case, char *line, failure *why);
 
 #endif

@@ -101,6 +101,16 @@ void lockstep_withdraw(void *probe, uint64_t cycle);
 // A wrapper took this instruction into its queue. Those sent must be issued, in the same order,
 // unless a reset drops them. Report a send before an issue of the same cycle.
 void lockstep_send(void *probe, uint64_t cycle, const uint32_t *data);
+// Records the timing of a passive run's outermost ports, so that its trace replays to the cycle.
+// Call it once when a reset begins, and in each cycle out of reset: after a begin, and before a
+// send or an issue. `data` is what the instruction port carries.
+enum {
+    LOCKSTEP_PORT_IN_RESET = 1,
+    LOCKSTEP_PORT_IS_VALID = 2,
+    LOCKSTEP_PORT_IS_READY = 4,
+    LOCKSTEP_PORT_TAKES_RESULT = 8
+};
+void lockstep_ports(void *probe, uint64_t cycle, unsigned levels, const uint32_t *data);
 // Instructions are issued in program order. Returns the index that names this one from now on.
 uint64_t lockstep_issue(void *probe, uint64_t cycle, uint32_t pc, const uint32_t *data);
 void lockstep_start(void *probe, uint64_t cycle, uint64_t index, unsigned unit);

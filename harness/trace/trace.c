@@ -49,9 +49,9 @@ static void put_slice(envelope *out, const case_slice *slice) {
     put_u32(out, no_more_pages);
 }
 
-static void put_timing(envelope *out, const port_timing *timing) {
+static void put_timing(envelope *out, const test_case *source) {
     byte_buffer text = {0};
-    port_timing_print(timing, &text);
+    case_print_timing(source, &text);
     put_block(out, text.bytes, text.size);
     buffer_free(&text);
 }
@@ -79,7 +79,7 @@ static bool encode(const trace *recorded, const char *description, byte_buffer *
     for (unsigned slice = 0; slice < recorded->source->slice_count; slice++)
         put_slice(&out, &recorded->source->slices[slice]);
     if (recorded->source->timing.profile == TIMING_PINNED)
-        put_timing(&out, &recorded->source->timing);
+        put_timing(&out, recorded->source);
     put_block(&out, recorded->window.bytes, recorded->window.size);
     return envelope_seal(&out, file, why);
 }

@@ -107,9 +107,8 @@ static void choose_flags(recipe *plan) {
     strings_add_words(flags, "--prefix Vdut -O3 --x-initial unique --x-assign unique -Wno-fatal "
                              "-Wno-lint -Wno-style --output-split-cfuncs 2000 --top-module");
     strings_add(flags, binding->top);
-    // Under our clock, flip-flops are random until reset, when a `unique case` would stop the run.
     bool is_testbench = binding_runs_testbench(binding);
-    strings_add_words(flags, is_testbench ? "--timing" : "--no-timing --no-assert");
+    strings_add_words(flags, is_testbench ? "--timing" : "--no-timing --assert");
     if (plan->target->variant == BUILD_WAVES)
         strings_add_words(flags, "--trace-fst --trace-structs");
     if (plan->target->variant == BUILD_LINE_COVERAGE)

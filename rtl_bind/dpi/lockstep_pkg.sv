@@ -42,6 +42,9 @@ package lockstep_pkg;
   import "DPI-C" function void lockstep_offer(chandle probe, u64_t cycle, bit [255:0] data);
   import "DPI-C" function void lockstep_withdraw(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_send(chandle probe, u64_t cycle, bit [255:0] data);
+  // `levels` is {result_ready, ready, valid, in_reset}.
+  import "DPI-C" function void lockstep_ports(
+      chandle probe, u64_t cycle, u32_t levels, bit [255:0] data);
   import "DPI-C" function u64_t lockstep_issue(
       chandle probe, u64_t cycle, u32_t pc, bit [255:0] data);
   import "DPI-C" function void lockstep_start(chandle probe, u64_t cycle, u64_t index, u32_t unit);

@@ -19,8 +19,34 @@ class DriverProbe {
         return handle ? lockstep_poll(handle, drive.cycles, &wake) : 0;
     }
 
+    bool is_poll_due() const {
+        return handle && drive.cycles >= wake;
+    }
+
     unsigned poll_if_due() {
-        return drive.cycles >= wake ? poll() : 0;
+        return is_poll_due() ? poll() : 0;
+    }
+
+    uint64_t unfinished() const {
+        return handle ? lockstep_unfinished(handle) : 0;
+    }
+
+    void offer(const uint32_t *instruction) {
+        if (handle)
+            lockstep_offer(handle, drive.cycles, instruction);
+    }
+
+    void stall() {
+        if (handle)
+            lockstep_stall(handle, drive.cycles);
+    }
+
+    // The driver cannot run this design, and returns without a cycle.
+    void refuse(const char *reason) {
+        if (handle)
+            lockstep_refuse(handle, reason);
+        else
+            lockstep_drive_died(reason);
     }
 
     void halt() {

@@ -14,6 +14,14 @@ class OtpuBench {
         start_run();
     }
 
+    bool is_in_reset() const {
+        return reset_left;
+    }
+
+    template <class Pins> static void set_reset(Pins &pins, bool is_asserted) {
+        pins.rst_ni = !is_asserted;
+    }
+
     template <class Pins> void drive(Pins &pins) {
         pins.rst_ni = !reset_left;
         for (unsigned k = 0; reset_left && k < ARGUMENTS; k++)

@@ -8,6 +8,7 @@
 
 #include "Vdut.h"
 #include "lockstep.h"
+#include "power_up.h"
 #include "verilated.h"
 #include "waves.h"
 #if VM_COVERAGE
@@ -27,6 +28,8 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
 }
 
 void vl_stop(const char *file, int line, const char *scope) {
+    if (PowerUp::excuses(file, line))
+        return;
     vl_fatal(file, line, scope, "the RTL called $fatal, $error or $stop");
 }
 
@@ -53,6 +56,23 @@ class Simulation {
         std::fflush(nullptr);
     }
 
+    // A kernel calls this before the design is first evaluated, and the next in every cycle after
+    // that. Assertions are off during a reset, since not every one has a `disable iff`.
+    void power_up() {
+        PowerUp::stage = PowerUp::FIRST_EVALUATION;
+        context.assertOn(false);
+    }
+
+    void follow_reset(bool is_in_reset) {
+        if (is_in_reset && PowerUp::stage == PowerUp::FIRST_EVALUATION)
+            PowerUp::stage = PowerUp::FIRST_RESET;
+        if (is_in_reset != is_checking)
+            return;
+        is_checking = !is_in_reset;
+        context.assertOn(is_checking);
+        PowerUp::stage = PowerUp::OVER;
+    }
+
     // A driver that makes the clock asks this before each cycle.
     bool may_continue() const {
         return drive.cycles < drive.max_cycles && !context.gotFinish();
@@ -61,6 +81,9 @@ class Simulation {
     lockstep_drive &drive;
     VerilatedContext context;
     Waves waves;
+
+  private:
+    bool is_checking = false;
 };
 
 #endif

@@ -35,6 +35,7 @@ template <class Bench, class Pins> class BenchModule : public sc_core::sc_module
           dut(design), pins(signals), bench(stimulus) {
         SC_THREAD(run);
         set_stack_size(THREAD_STACK_BYTES);
+        simulation.power_up();
     }
 
     void simulate() {
@@ -50,6 +51,12 @@ template <class Bench, class Pins> class BenchModule : public sc_core::sc_module
         cycle = 0;
         for (bool is_running = true; is_running && simulation.may_continue(); cycle++) {
             bench.drive(pins);
+            if (!cycle) {
+                bench.set_reset(pins, false);
+                wait(tenths_of_cycles(1));
+                bench.set_reset(pins, true);
+            }
+            simulation.follow_reset(bench.is_in_reset());
             wait(tenths_of_cycles(1));
             if (cycle)
                 simulation.waves.dump(dut, cycle - 1, FALLING);

@@ -14,8 +14,10 @@ lint_all() {
     check "$version: demo-otpu at its largest" "${lint[@]}" "${OTPU_RTL[@]}" \
         -GS=2 -GD=128 -GMCOLS=4 -GACT_ROWS=8 -GLANES=16
     check "$version: demo-npu" "${lint[@]}" "${state_probe[@]}" "${NPU_RTL[@]}" \
-        rtl_bind/demo_npu/*.sv rtl_bind/dpi/lockstep_mutant_pkg.sv
+        +define+LOCKSTEP_NAME_PRECISION=int16_mode "$npu"/npu_bind.sv \
+        rtl_bind/dpi/lockstep_mutant_pkg.sv
     check "$version: the NPU testbench" "${lint[@]}" --timing --top-module npu_tb \
+        +define+LOCKSTEP_TOP=npu_chiplet_top \
         "${state_probe[@]}" "$npu"/npu_bind.sv "$npu"/examples/*.sv rtl_bind/demo_npu/rtl/npu.sv
     check "$version: the second NPU" "${lint[@]}" --top-module npu "${port_probe[@]}" \
         "$npu"/npu_bind.sv "$npu"/tests/pipelined/npu.sv

@@ -1,4 +1,4 @@
-// Takes the place of ../lockstep_npu_state.sv for an NPU whose state has other names.
+// Takes the place of ../lockstep_npu_state.sv for an NPU whose state cannot be read.
 // verilator lint_off UNUSED
 // verilator coverage_off
 // verilator tracing_off

@@ -1,0 +1,6 @@
+// Any design that takes instructions through valid and ready, on the plain kernel.
+#include "stream_bench.h"
+
+void lockstep_design_main(lockstep_drive *drive) {
+    run_stream(*drive, {});
+}
