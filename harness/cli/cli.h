@@ -6,6 +6,7 @@
 
 #include "harness/case/config.h"
 #include "harness/design/design_options.h"
+#include "harness/result/run_result.h"
 
 enum { WITH_SET = 1, WITH_DESIGN = 2 };
 
@@ -36,10 +37,12 @@ uint64_t cli_number(const char *option, const char *text); // Likewise for a bad
 bool cli_wants_json(void);
 void cli_print_json(const json_t *object);
 
+// Takes text for people, which cli_finish prints after the report unless that is an error.
+FILE *cli_remarks(void);
+
 // Each prints, as JSON if --json was given, and returns the exit code.
-int cli_finish(json_t *result); // Takes the reference.
-// The same, with more text for people after the report.
-int cli_finish_with(json_t *result, void (*print_more)(const json_t *result, FILE *out));
+int cli_finish(run_result *result); // Frees it.
+
 int cli_fail(const failure *why);
 __attribute__((format(printf, 1, 2))) _Noreturn void cli_usage_error(const char *format, ...);
 

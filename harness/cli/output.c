@@ -6,9 +6,14 @@
 
 #include "harness/cli/cli.h"
 #include "harness/result/report.h"
-#include "harness/result/result.h"
 
 enum { GIT_BISECT_ABORT = 128 };
+
+static struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} remarks;
 
 static bool wants_json;
 static int usage_exit_code = EXIT_BAD_INPUT;
@@ -30,27 +35,32 @@ void cli_print_json(const json_t *object) {
     putchar('\n');
 }
 
-int cli_finish_with(json_t *result, void (*print_more)(const json_t *result, FILE *out)) {
-    if (wants_json)
-        cli_print_json(result);
-    if (result_is(result, "error")) {
+FILE *cli_remarks(void) {
+    if (!remarks.stream && !(remarks.stream = open_memstream(&remarks.text, &remarks.size)))
+        out_of_memory();
+    return remarks.stream;
+}
+
+int cli_finish(run_result *result) {
+    if (wants_json) {
+        json_t *object = result_to_json(result);
+        cli_print_json(object);
+        json_decref(object);
+    }
+    if (result->verdict == VERDICT_ERROR) {
         report_print(result, stderr);
     } else if (!wants_json) {
         report_print(result, stdout);
-        if (print_more)
-            print_more(result, stdout);
+        if (remarks.stream && fflush(remarks.stream) == 0)
+            fputs(remarks.text, stdout);
     }
-    int exit_code = result_exit_code(result);
-    json_decref(result);
+    int exit_code = result_status(result);
+    result_free(result);
     return exit_code;
 }
 
-int cli_finish(json_t *result) {
-    return cli_finish_with(result, NULL);
-}
-
 int cli_fail(const failure *why) {
-    return cli_finish(result_from_failure(why));
+    return cli_finish(result_of_failure(why));
 }
 
 void cli_usage_error(const char *format, ...) {

@@ -22,7 +22,7 @@ bool cli_read_trace(cli_arguments *given, trace *recorded, failure *why) {
     if (!trace_read(given->operands[0], recorded, why))
         return false;
     if (override_config(recorded->source, given->overrides, why) &&
-        design_options_inherit(&given->design, json_object_get(recorded->result, "design"), why))
+        design_options_inherit(&given->design, recorded->result->design, why))
         return true;
     cli_release_trace(given, recorded);
     return false;

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "harness/case/slice_files.h"
-#include "harness/result/result.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 
@@ -156,7 +155,7 @@ int translate(const command *self, program_form wanted, int argc, char **argv) {
         cli_usage_error("--slice %" PRIu64 ": the last slice of %s is %u", job.slice.value,
                         job.input, source->slice_count - 1);
 
-    json_t *result = result_create("pass");
+    json_t *result = result_into_json(result_new(VERDICT_PASS, NULL));
     set_text(result, "isa", source->isa->name);
     set_text(result, "output", job.output);
     bool is_done =

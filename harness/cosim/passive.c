@@ -8,7 +8,7 @@
 #include "harness/cosim/cosim.h"
 #include "harness/cosim/death_watch.h"
 #include "harness/result/report.h"
-#include "harness/result/result.h"
+#include "harness/result/run_result.h"
 #include "harness/run/recording.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
@@ -44,12 +44,12 @@ static json_t *command_line(void) {
     return arguments;
 }
 
-static void record_divergence(const cosim *self, json_t *result) {
+static void record_divergence(const cosim *self, run_result *result) {
     const char *wanted = getenv("LOCKSTEP_TRACE");
     char *name =
         format_string("%s-%s-%d", program_invocation_short_name, self->design_name, getpid());
     char *path = wanted && *wanted ? copy_string(wanted) : recording_default_path(name);
-    json_object_set_new(result, "design", json_pack("{s:o}", "command_line", command_line()));
+    result->design = json_pack("{s:o}", "command_line", command_line());
     recording_save(self->checker, self->source, result, path);
     free(path);
     free(name);
@@ -59,16 +59,16 @@ void passive_conclude(cosim *self, const char *death) {
     if (self->is_concluded)
         return;
     bool is_unused = !self->is_misused && !self->slices[0].issued;
-    json_t *result = cosim_finish(self, death);
-    if (result_is(result, "diverged") && !process.exit_code)
+    run_result *result = result_from_reply(cosim_finish(self, death), &(failure){0});
+    if (result->verdict == VERDICT_DIVERGED && !process.exit_code)
         record_divergence(self, result);
     fflush(stdout);
     report_print(result, stderr);
-    process.has_passed |= result_is(result, "pass");
+    process.has_passed |= result->verdict == VERDICT_PASS;
     // A test may leave one instance of several idle, but not all of them.
-    if (!process.exit_code && !(is_unused && result_is(result, "incomplete")))
-        process.exit_code = result_exit_code(result);
-    json_decref(result);
+    if (!process.exit_code && !(is_unused && result->verdict == VERDICT_INCOMPLETE))
+        process.exit_code = result_status(result);
+    result_free(result);
 }
 
 static void conclude_all(const char *death) {

@@ -2,13 +2,13 @@
 #ifndef HARNESS_DEBUG_BISECT_H
 #define HARNESS_DEBUG_BISECT_H
 
-#include "harness/case/case.h"
+#include <stdio.h>
+
 #include "harness/design/design.h"
+#include "harness/result/run_result.h"
 
-// Returns a result with "bisect". `trace_path` may be NULL.
-json_t *bisect_live(const test_case *source, const design *built, const char *trace_path);
-
-// Whether an audit found a wrong array: at the divergence itself, or in one of its operands.
-bool involves_corruption(const json_t *divergence);
+// Returns a result with "bisect", and says in `out` how it was found. `trace_path` may be NULL.
+run_result *bisect_live(const test_case *source, const design *built, const char *trace_path,
+                        FILE *out);
 
 #endif

@@ -6,8 +6,6 @@
 #include "harness/debug/black_box/search.h"
 #include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/rewrite/stream.h"
-#include "harness/result/divergence.h"
-#include "harness/result/result.h"
 #include "harness/run/preflight.h"
 #include "harness/support/json_fields.h"
 
@@ -40,14 +38,6 @@ static prefix_run run_one(void *context, uint64_t length) {
     return run;
 }
 
-static void describe_difference(const test_case *source, const state_difference *difference,
-                                json_t *divergence) {
-    set_number(divergence, "differing", difference->differing);
-    divergence_set_location(divergence, source, difference->space, difference->address);
-    divergence_set_values(divergence, &source->isa->spaces[difference->space],
-                          &difference->expected, &difference->actual);
-}
-
 // The slices' steps of a collective come in slice order; the one that went wrong is blamed.
 static bool find_blamed(const bisection *self, stream_place *blamed) {
     const prefix_run *failing = &self->found.failing;
@@ -59,27 +49,32 @@ static bool find_blamed(const bisection *self, stream_place *blamed) {
                                 blamed);
 }
 
-static json_t *describe_failure(const bisection *self) {
+static rtl_divergence *describe_failure(const bisection *self) {
+    const isa *set = self->source->isa;
     const prefix_run *failing = &self->found.failing;
+    const state_difference *difference = &failing->difference;
     bool has_differed = failing->verdict == PREFIX_DIFFERED;
-    const char *kind = has_differed                                  ? "value"
-                       : failing->cycles + 1 >= failing->cycle_limit ? "hang"
-                                                                     : "protocol";
-    json_t *divergence = divergence_create(kind, failing->difference.slice);
-    set_text(divergence, "detail",
-             has_differed ? "a program that ends with it leaves the wrong state"
-                          : failing->why.message);
-    if (has_differed)
-        describe_difference(self->source, &failing->difference, divergence);
+    rtl_divergence *found =
+        divergence_new(has_differed                                  ? DIVERGENCE_VALUE
+                       : failing->cycles + 1 >= failing->cycle_limit ? DIVERGENCE_HANG
+                                                                     : DIVERGENCE_PROTOCOL,
+                       difference->slice);
+    found->detail = copy_string(has_differed ? "a program that ends with it leaves the wrong state"
+                                             : failing->why.message);
+    if (has_differed) {
+        found->differing = known_number(difference->differing);
+        found->element = name_element(self->source, difference->space, difference->address);
+        divergence_compare(found, &set->spaces[difference->space], &difference->expected,
+                           &difference->actual);
+    }
     stream_place blamed;
     bool is_known = find_blamed(self, &blamed);
     if (is_known) {
-        set_number(divergence, "slice", blamed.slice);
-        divergence_set_instruction(divergence, self->source->isa, blamed.index,
-                                   &blamed.instruction);
+        found->slice = blamed.slice;
+        divergence_blame(found, set, blamed.index, &blamed.instruction);
     }
-    divergence_sign(divergence, self->source->isa, is_known ? blamed.instruction.words : NULL);
-    return divergence;
+    divergence_seal(found, set, is_known ? blamed.instruction.words : NULL);
+    return found;
 }
 
 static json_t *describe_search(const bisection *self) {
@@ -97,67 +92,102 @@ static json_t *describe_search(const bisection *self) {
     return search;
 }
 
-static void describe_coverage(const bisection *self, json_t *result) {
+static void describe_coverage(const bisection *self, run_result *result) {
     const isa *set = self->source->isa;
     const prefix_run *last = self->found.has_failure ? &self->found.failing : &self->found.passing;
-    json_t *compared = json_object();
+
     for (unsigned space = 0; space < set->space_count; space++)
         if (last->difference.compared[space])
-            set_number(compared, set->spaces[space].name, last->difference.compared[space]);
-    json_object_set_new(result, "compared", compared);
-    set_number(result, "retired", self->found.passing.length);
-    set_number(result, "cycles", last->cycles);
-    json_object_set_new(result, "design", design_identity(self->built));
-    json_object_set_new(result, "bisect", describe_search(self));
+            counts_add(&result->compared, set->spaces[space].name,
+                       last->difference.compared[space]);
+    result->retired = self->found.passing.length;
+    result->cycles = last->cycles;
+    result->design = design_identity(self->built);
+    result_attach(result, "bisect", describe_search(self));
 }
 
 // Why the search proves neither a failure nor a pass, or NULL.
-static json_t *shortcoming(const bisection *self) {
+static char *shortcoming(const bisection *self) {
     const search_outcome *found = &self->found;
     const prefix_run *failing = &found->failing;
     // A hang is believed only if the instructions before it left ample time.
     if (found->has_failure && failing->verdict == PREFIX_NOT_HALTED &&
         failing->cycles + 1 >= failing->cycle_limit &&
         (!found->has_passing || 2 * found->passing.cycles > failing->cycle_limit))
-        return json_sprintf("the limit of %" PRIu64 " cycles was reached; see --max-cycles",
-                            failing->cycle_limit);
+        return format_string("the limit of %" PRIu64 " cycles was reached; see --max-cycles",
+                             failing->cycle_limit);
     if (!found->has_failure && self->plan.certain_length < self->plan.outcome.executed)
-        return json_sprintf("only the first %" PRIu64 " instructions were checked: the next is a "
-                            "wait that may return any of several host values, and a black box does "
-                            "not show which",
-                            self->plan.certain_length);
+        return format_string(
+            "only the first %" PRIu64 " instructions were checked: the next is a "
+            "wait that may return any of several host values, and a black box does "
+            "not show which",
+            self->plan.certain_length);
     return NULL;
 }
 
-static json_t *describe_outcome(const bisection *self) {
+static void print_boundary(const search_outcome *found, FILE *out) {
+    if (!found->has_passing)
+        fputs("  The design fails on a program that only halts.\n", out);
+    else
+        fprintf(out,
+                "  The first %" PRIu64 " executed instructions pass, and the first %" PRIu64
+                " fail.\n",
+                found->passing.length, found->failing.length);
+    if (found->failing.length > found->passing.length + 1)
+        fputs("  No prefix between them fits the instruction memory, so the instruction named is "
+              "only the first suspect.\n",
+              out);
+    if (found->whole.verdict == PREFIX_PASSED)
+        fputs(
+            "  The whole program passes: the failure is overwritten later, or needs this timing.\n",
+            out);
+}
+
+static void print_proof(const search_outcome *found, bool has_diverged, FILE *out) {
+    fprintf(out, "\nProven, in %" PRIu64 " runs:\n", (uint64_t)found->runs);
+    if (has_diverged)
+        print_boundary(found, out);
+    fprintf(out,
+            "  Every TMEM and DRAM value that the first %" PRIu64
+            " write was seen, and was right.\n"
+            "Not proven:\n",
+            found->clean_length);
+    if (found->clean_length < found->passing.length)
+        fputs("  After those, a wrong value may have been overwritten unseen; a longer --time "
+              "looks on.\n",
+              out);
+    fputs("  Registers, ACT RAM and accumulators are hidden, so an earlier instruction may have\n"
+          "  spoiled an operand there. A shorter program also has other timing.\n",
+          out);
+}
+
+static run_result *describe_outcome(const bisection *self, FILE *out) {
     const search_outcome *found = &self->found;
     if (found->has_failure && found->failing.verdict == PREFIX_ERROR)
-        return result_from_failure(&found->failing.why);
-    json_t *message = shortcoming(self);
-    json_t *result = result_for_case(message              ? "incomplete"
-                                     : found->has_failure ? "diverged"
-                                                          : "pass",
-                                     self->source);
-    if (message)
-        json_object_set_new(result, "message", message);
-    else if (found->has_failure)
-        json_object_set_new(result, "divergence", describe_failure(self));
+        return result_of_failure(&found->failing.why);
+    char *message = shortcoming(self);
+    run_result *result = result_new(message              ? VERDICT_INCOMPLETE
+                                    : found->has_failure ? VERDICT_DIVERGED
+                                                         : VERDICT_PASS,
+                                    self->source);
+    result->message = message;
+    if (result->verdict == VERDICT_DIVERGED)
+        result->divergence = describe_failure(self);
     describe_coverage(self, result);
+    print_proof(found, result->divergence, out);
     return result;
 }
 
-static json_t *describe_unfit_program(const test_case *source, const model_outcome *outcome) {
+static run_result *describe_unfit_program(const test_case *source, const model_outcome *outcome) {
     if (outcome->ending != MODEL_STOPPED)
         return preflight_fault(source, outcome);
-    json_t *result = result_for_case("incomplete", source);
-    json_object_set_new(
-        result, "message",
-        json_sprintf("the program does not halt within %d instructions", STEP_LIMIT));
+    run_result *result = result_new(VERDICT_INCOMPLETE, source);
+    result_explain(result, "the program does not halt within %d instructions", STEP_LIMIT);
     return result;
 }
 
-json_t *black_box_bisect(const test_case *source, const design *built,
-                         const black_box_options *options) {
+run_result *black_box_bisect(const test_case *source, const design *built,
+                             const black_box_options *options, FILE *out) {
     bisection self = {.source = source,
                       .built = built,
                       .options = options,
@@ -165,50 +195,8 @@ json_t *black_box_bisect(const test_case *source, const design *built,
     bool halts = self.plan.outcome.ending == MODEL_HALTED;
     if (halts)
         self.found = search_prefixes(&self.plan, options->budget_seconds, run_one, &self);
-    json_t *result =
-        halts ? describe_outcome(&self) : describe_unfit_program(source, &self.plan.outcome);
+    run_result *result =
+        halts ? describe_outcome(&self, out) : describe_unfit_program(source, &self.plan.outcome);
     free(self.plan.lengths);
     return result;
-}
-
-static void print_boundary(const json_t *search, FILE *out) {
-    uint64_t passing = get_number(search, "passing_prefix");
-    uint64_t failing = get_number(search, "failing_prefix");
-    if (!has_field(search, "passing_prefix"))
-        fputs("  The design fails on a program that only halts.\n", out);
-    else
-        fprintf(out,
-                "  The first %" PRIu64 " executed instructions pass, and the first %" PRIu64
-                " fail.\n",
-                passing, failing);
-    if (failing > passing + 1)
-        fputs("  No prefix between them fits the instruction memory, so the instruction named is "
-              "only the first suspect.\n",
-              out);
-    if (json_is_true(json_object_get(search, "masked")))
-        fputs(
-            "  The whole program passes: the failure is overwritten later, or needs this timing.\n",
-            out);
-}
-
-void black_box_print(const json_t *result, FILE *out) {
-    const json_t *search = json_object_get(result, "bisect");
-    if (!search)
-        return;
-    uint64_t clean = get_number(search, "clean_prefix");
-    fprintf(out, "\nProven, in %" PRIu64 " runs:\n", get_number(search, "runs"));
-    if (result_is(result, "diverged"))
-        print_boundary(search, out);
-    fprintf(out,
-            "  Every TMEM and DRAM value that the first %" PRIu64
-            " write was seen, and was right.\n"
-            "Not proven:\n",
-            clean);
-    if (clean < get_number(search, "passing_prefix"))
-        fputs("  After those, a wrong value may have been overwritten unseen; a longer --time "
-              "looks on.\n",
-              out);
-    fputs("  Registers, ACT RAM and accumulators are hidden, so an earlier instruction may have\n"
-          "  spoiled an operand there. A shorter program also has other timing.\n",
-          out);
 }

@@ -5,6 +5,7 @@
 
 #include "harness/case/case.h"
 #include "harness/design/design.h"
+#include "harness/result/run_result.h"
 
 typedef struct {
     unsigned budget_seconds; // For the search for masked failures; 0: none.
@@ -13,9 +14,8 @@ typedef struct {
 
 bool black_box_suits(const isa *set);
 
-// `built` is a BUILD_BLACK_BOX. Returns a result with "bisect"; see docs/how-to/debug.md.
-json_t *black_box_bisect(const test_case *source, const design *built,
-                         const black_box_options *options);
-void black_box_print(const json_t *result, FILE *out);
+// `built` is a BUILD_BLACK_BOX. Returns a result with "bisect", and says in `out` what is proven.
+run_result *black_box_bisect(const test_case *source, const design *built,
+                             const black_box_options *options, FILE *out);
 
 #endif

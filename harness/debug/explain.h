@@ -4,8 +4,8 @@
 
 #include "harness/trace/trace.h"
 
-// An object with "patterns", "map", "operands", "stale" and "units"; see docs/how-to/debug.md.
-json_t *explain_trace(const trace *recorded);
-void explanation_print(const json_t *explanation, FILE *out);
+// Writes it to `out`, and returns it as an object with "patterns", "map", "operands", "stale" and
+// "units"; see docs/reference/debugging.md.
+json_t *explain_trace(const trace *recorded, FILE *out);
 
 #endif

@@ -1,100 +1,106 @@
 #include "harness/debug/replay.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "harness/debug/wave.h"
-#include "harness/result/result.h"
 #include "harness/run/offline.h"
 #include "harness/run/run.h"
-#include "harness/support/json_fields.h"
 
-static const char *const identifying_fields[] = {"signature", "slice",    "index", "cycle",
-                                                 "location",  "expected", "actual"};
+static const struct {
+    const char *name, *meaning;
+} outcomes[] = {[REPLAY_UNKNOWN] = {"unknown", "the run reached no verdict on the RTL"},
+                [REPLAY_SAME] = {"same", "the recorded signature, though not in every detail"},
+                [REPLAY_DIFFERENT] = {"different", "it fails in another way"},
+                [REPLAY_GONE] = {"gone", "the case passes"},
+                [REPLAY_UNSURE] = {"unsure", "the case passes, but from other power-up values"}};
 
-static json_t *identify(const json_t *result) {
-    json_t *divergence = json_object_get(result, "divergence"), *identity = json_object();
-    for (size_t i = 0; i < COUNT_OF(identifying_fields); i++) {
-        json_t *value = json_object_get(divergence, identifying_fields[i]);
-        json_object_set(identity, identifying_fields[i], value ? value : json_null());
+static replay_outcome outcome_of(const run_result *recorded, const run_result *result) {
+    if (!result->divergence)
+        return result->verdict == VERDICT_PASS ? REPLAY_GONE : REPLAY_UNKNOWN;
+    return recorded->divergence &&
+                   divergence_has_signature(result->divergence, recorded->divergence->signature)
+               ? REPLAY_SAME
+               : REPLAY_DIFFERENT;
+}
+
+static bool is_exact(const rtl_divergence *before, const rtl_divergence *now) {
+    return before->slice == now->slice && before->blamed.index.value == now->blamed.index.value &&
+           before->cycle.value == now->cycle.value &&
+           before->element.address.value == now->element.address.value &&
+           before->expected.bits == now->expected.bits && before->actual.bits == now->actual.bits;
+}
+
+static json_t *identify(const rtl_divergence *found) {
+    static const char *const keys[] = {"signature", "slice",    "index", "cycle",
+                                       "location",  "expected", "actual"};
+    json_t *whole = found ? record_to_json(&divergence_layout, found) : NULL, *part = json_object();
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        json_object_set(part, keys[i], whole ? json_object_get(whole, keys[i]) : json_null());
+    json_decref(whole);
+    return part;
+}
+
+// Null if the trace does not say. `remark` is printed if it has.
+static json_t *has_changed(const run_result *recorded, const run_result *result, const char *key,
+                           const char *remark, FILE *out) {
+    const json_t *before = json_object_get(recorded->design, key);
+    const json_t *now = json_object_get(result->design, key);
+    if (!json_is_string(before) || !json_is_string(now))
+        return json_null();
+    fputs(json_equal(before, now) ? "" : remark, out);
+    return json_boolean(!json_equal(before, now));
+}
+
+static void print_outcome(replay_outcome outcome, const rtl_divergence *before, FILE *out) {
+    fprintf(out, "\n%s: %s", outcomes[outcome].name, outcomes[outcome].meaning);
+    if (before) {
+        fprintf(out, "; the trace has %s", before->signature);
+        if (before->blamed.index.given)
+            fprintf(out, " at instruction %" PRIu64, before->blamed.index.value);
+        fprintf(out, ", cycle %" PRIu64, before->cycle.value);
     }
-    return identity;
+    fputc('\n', out);
 }
 
-static const char *outcome_of(const json_t *recorded, const json_t *result) {
-    const char *before = result_signature(recorded), *now = result_signature(result);
-    if (now)
-        return before && strcmp(before, now) == 0 ? "same" : "different";
-    return result_is(result, "pass") ? "gone" : "unknown";
+static void compare(const run_result *recorded, run_result *result, replay_outcome outcome,
+                    bool is_offline, FILE *out) {
+    if (result->verdict == VERDICT_ERROR)
+        return;
+    bool exact = outcome == REPLAY_SAME && is_exact(recorded->divergence, result->divergence);
+    if (exact)
+        fputs("\nsame: the recorded divergence, at the same instruction and cycle\n", out);
+    else
+        print_outcome(outcome, recorded->divergence, out);
+    // Version 1 traces have only the hash of the RTL's sources.
+    json_t *rtl_changed = has_changed(
+        recorded, result, json_object_get(recorded->design, "identity") ? "identity" : "rtl_hash",
+        "The design has changed since the trace was recorded.\n", out);
+    json_t *tool_changed = has_changed(recorded, result, "tool_version",
+                                       "The trace was recorded with another Verilator.\n", out);
+    result_attach(result, "replay",
+                  json_pack("{s:s, s:b, s:b, s:o, s:o, s:o}", "outcome", outcomes[outcome].name,
+                            "exact", exact, "offline", is_offline, "rtl_changed", rtl_changed,
+                            "tool_changed", tool_changed, "recorded",
+                            identify(recorded->divergence)));
 }
 
-// Null if the trace does not say.
-static json_t *has_changed(const json_t *recorded, const json_t *result, const char *key) {
-    const json_t *before = json_object_get(json_object_get(recorded, "design"), key);
-    const json_t *now = json_object_get(json_object_get(result, "design"), key);
-    return json_is_string(before) && json_is_string(now) ? json_boolean(!json_equal(before, now))
-                                                         : json_null();
-}
-
-static json_t *compare(const json_t *recorded, json_t *result, bool is_offline) {
-    json_t *before = identify(recorded), *now = identify(result);
-    bool is_exact = result_is(result, "diverged") && json_equal(before, now);
-    json_decref(now);
-    json_object_set_new(
-        result, "replay",
-        json_pack("{s:s, s:b, s:b, s:o, s:o, s:o}", "outcome", outcome_of(recorded, result),
-                  "exact", is_exact, "offline", is_offline, "rtl_changed",
-                  has_changed(recorded, result, "rtl_hash"), "tool_changed",
-                  has_changed(recorded, result, "tool_version"), "recorded", before));
+run_result *replay_live(const trace *recorded, const design *built, const replay_options *options,
+                        replay_outcome *outcome, FILE *out) {
+    cycle_window window;
+    run_result *result =
+        options->wave_path
+            ? wave_run(recorded, built, options, &window)
+            : run_case(recorded->source, built, &(run_options){.trace_path = options->trace_path});
+    *outcome = outcome_of(recorded->result, result);
+    compare(recorded->result, result, *outcome, false, out);
+    if (options->wave_path && result->verdict != VERDICT_ERROR)
+        wave_print(options->wave_path, window, out);
     return result;
 }
 
-json_t *replay_live(const trace *recorded, const design *built, const replay_options *options) {
-    run_options how = {.trace_path = options->trace_path};
-    return compare(recorded->result,
-                   options->wave_path ? wave_run(recorded, built, options)
-                                      : run_case(recorded->source, built, &how),
-                   false);
-}
-
-json_t *replay_recorded_events(const trace *recorded) {
-    return compare(recorded->result, replay_offline(recorded), true);
-}
-
-static bool is_set(const json_t *replay, const char *key) {
-    return json_is_true(json_object_get(replay, key));
-}
-
-static void print_outcome(const json_t *replay, FILE *out) {
-    const char *outcome = get_text(replay, "outcome");
-    const json_t *recorded = json_object_get(replay, "recorded");
-    if (is_set(replay, "exact")) {
-        fputs("same: the recorded divergence, at the same instruction and cycle\n", out);
-        return;
-    }
-    fprintf(out, "%s: %s; the trace has %s", outcome,
-            strcmp(outcome, "same") == 0 ? "the recorded signature, though not in every detail"
-            : strcmp(outcome, "different") == 0 ? "it fails in another way"
-            : strcmp(outcome, "gone") == 0      ? "the case passes"
-                                                : "the run reached no verdict on the RTL",
-            get_text(recorded, "signature"));
-    if (has_field(recorded, "index"))
-        fprintf(out, " at instruction %" PRIu64, get_number(recorded, "index"));
-    fprintf(out, ", cycle %" PRIu64 "\n", get_number(recorded, "cycle"));
-}
-
-void replay_print(const json_t *result, FILE *out) {
-    const json_t *replay = json_object_get(result, "replay");
-    fputc('\n', out);
-    print_outcome(replay, out);
-    if (is_set(replay, "offline"))
-        fputs("The recorded events were checked again; no design was run.\n", out);
-    if (is_set(replay, "rtl_changed"))
-        fputs("The RTL's hash has changed since the trace was recorded.\n", out);
-    if (is_set(replay, "tool_changed"))
-        fputs("The trace was recorded with another Verilator, so flip-flops may start with other "
-              "values.\n",
-              out);
-    if (has_field(result, "wave"))
-        wave_print(json_object_get(result, "wave"), out);
+run_result *replay_recorded_events(const trace *recorded, FILE *out) {
+    run_result *result = replay_offline(recorded);
+    compare(recorded->result, result, outcome_of(recorded->result, result), true, out);
+    fputs("The recorded events were checked again; no design was run.\n", out);
+    return result;
 }

@@ -11,11 +11,18 @@ typedef struct {
     uint64_t wave_cycles;   // How many before the divergence; 0: from the blamed one's issue.
 } replay_options;
 
-// Returns a result with "replay" and, if waves were asked for, "wave"; see docs/how-to/debug.md.
-json_t *replay_live(const trace *recorded, const design *built, const replay_options *options);
-// The same, from the recorded events alone.
-json_t *replay_recorded_events(const trace *recorded);
+typedef enum {
+    REPLAY_UNKNOWN, // The run reached no verdict on the RTL.
+    REPLAY_SAME,
+    REPLAY_DIFFERENT,
+    REPLAY_GONE,
+    REPLAY_UNSURE // It passes, but its flip-flops may have started with other values.
+} replay_outcome;
 
-void replay_print(const json_t *result, FILE *out);
+// Each returns a result with "replay", and says in `out` what became of the divergence.
+// With waves the result has "wave" too.
+run_result *replay_live(const trace *recorded, const design *built, const replay_options *options,
+                        replay_outcome *outcome, FILE *out);
+run_result *replay_recorded_events(const trace *recorded, FILE *out);
 
 #endif

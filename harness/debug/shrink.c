@@ -4,7 +4,6 @@
 
 #include "harness/debug/rewrite/code.h"
 #include "harness/debug/shrink/shrinker.h"
-#include "harness/result/result.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 
@@ -25,7 +24,7 @@ static void use_timing_seed(shrinker *self, uint64_t seed) {
 }
 
 static uint64_t best_timing_seed(const shrinker *self) {
-    return get_number(json_object_get(self->result, "design"), "timing_seed");
+    return get_number(self->result->design, "timing_seed");
 }
 
 static void simplify(shrinker *self) {
@@ -82,7 +81,7 @@ static void list_program(const test_case *source, size_t run, unsigned slice, FI
     }
 }
 
-static json_t *program_text(const test_case *source) {
+static char *program_text(const test_case *source) {
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
@@ -92,28 +91,44 @@ static json_t *program_text(const test_case *source) {
         for (unsigned slice = 0; slice < source->slice_count; slice++)
             list_program(source, run, slice, out);
     fclose(out);
-    json_t *listing = text_to_json(text);
-    free(text);
-    return listing;
+    return text;
 }
 
-static json_t *shrink_and_describe(shrinker *self) {
-    json_t *summary = json_object();
-    set_number(summary, "instructions_before", shrinker_instructions(self));
+static const record_member summary_members[] = {
+    MEMBER(shrink_summary, instructions_before, MEMBER_NUMBER),
+    MEMBER(shrink_summary, instructions, MEMBER_NUMBER),
+    MEMBER(shrink_summary, trials, MEMBER_NUMBER),
+    MEMBER(shrink_summary, finished, MEMBER_FLAG),
+    MEMBER(shrink_summary, program, MEMBER_TEXT),
+    {0}};
+const record_layout shrink_summary_layout = LAYOUT(shrink_summary, summary_members);
+
+shrink_summary shrink_summary_of(const run_result *result) {
+    shrink_summary summary = {0};
+    record_from_json(&shrink_summary_layout, json_object_get(result->others, "shrink"), &summary,
+                     &(failure){0});
+    return summary;
+}
+
+static run_result *shrink_and_describe(shrinker *self) {
+    shrink_summary summary = {.instructions_before = shrinker_instructions(self)};
     shrink_best(self);
-    set_number(summary, "instructions", shrinker_instructions(self));
-    set_number(summary, "trials", self->trials);
-    json_object_set_new(summary, "finished", json_boolean(!shrinker_must_stop(self)));
-    json_object_set_new(summary, "program", program_text(self->best));
-    json_object_set_new(self->result, "shrink", summary);
-    set_text(self->result, "trace", self->options->trace_path);
-    return self->has_failed ? NULL : json_incref(self->result);
+    if (self->has_failed)
+        return NULL;
+    summary.instructions = shrinker_instructions(self);
+    summary.trials = self->trials;
+    summary.finished = !shrinker_must_stop(self);
+    summary.program = program_text(self->best);
+    run_result *result = result_copy(self->result);
+    result_attach(result, "shrink", record_to_json(&shrink_summary_layout, &summary));
+    result_set_trace(result, self->options->trace_path);
+    free(summary.program);
+    return result;
 }
 
-json_t *shrink_trace(const trace *recorded, const design *built, const shrink_options *options,
-                     failure *why) {
-    const char *signature = result_signature(recorded->result);
-    if (!signature) {
+run_result *shrink_trace(const trace *recorded, const design *built, const shrink_options *options,
+                         failure *why) {
+    if (!recorded->result->divergence) {
         fail(why, "nothing to shrink: the trace records no divergence");
         return NULL;
     }
@@ -122,13 +137,14 @@ json_t *shrink_trace(const trace *recorded, const design *built, const shrink_op
         return NULL;
     shrinker self = {.built = *built,
                      .options = options,
-                     .signature = signature,
+                     .signature = recorded->result->divergence->signature,
                      .trial_trace = format_string("%s/trial.trace", scratch),
                      .started = time(NULL),
                      .tried = json_object(),
                      .why = why};
-    json_t *result = shrinker_start(&self, recorded->source) ? shrink_and_describe(&self) : NULL;
-    json_decref(self.result);
+    run_result *result =
+        shrinker_start(&self, recorded->source) ? shrink_and_describe(&self) : NULL;
+    result_free(self.result);
     json_decref(self.tried);
     case_destroy(self.best);
     free(self.trial_trace);

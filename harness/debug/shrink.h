@@ -12,11 +12,20 @@ typedef struct {
     FILE *progress;          // Gets a line for each improvement; may be NULL.
 } shrink_options;
 
-// `built` is a probed build for the trace's configuration. Returns the result of the shrunk case,
-// with "trace" and a "shrink" object: "instructions_before", "instructions", "trials", "finished"
-// (false if the budget ran out) and "program", the shrunk program as text.
+typedef struct {
+    uint64_t instructions_before, instructions, trials;
+    bool finished; // False if the budget ran out.
+    char *program; // The shrunk program as text.
+} shrink_summary;
+
+extern const record_layout shrink_summary_layout;
+
+// That of a result from shrink_trace. The caller frees `program`.
+shrink_summary shrink_summary_of(const run_result *result);
+
+// `built` is a probed build for the trace's configuration. Returns the result of the shrunk case.
 // NULL if the trace's divergence does not recur on `built`, or the trace cannot be written.
-json_t *shrink_trace(const trace *recorded, const design *built, const shrink_options *options,
-                     failure *why);
+run_result *shrink_trace(const trace *recorded, const design *built, const shrink_options *options,
+                         failure *why);
 
 #endif

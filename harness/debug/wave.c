@@ -6,8 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/debug/bisect.h"
-#include "harness/result/result.h"
 #include "harness/run/run.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
@@ -16,35 +14,33 @@
 
 enum { MARGIN_CYCLES = 32, MOST_CYCLES_BEFORE = 2000, TIME_PER_CYCLE = 10 };
 
-typedef struct {
-    uint64_t first, marked, last;
-} cycle_window;
-
 // When the blamed instruction was issued, and the last cycle before `limit` with any progress.
-static void read_timeline(const json_t *divergence, uint64_t limit, uint64_t *issue,
+static void read_timeline(const rtl_divergence *divergence, uint64_t limit, uint64_t *issue,
                           uint64_t *last_progress) {
-    static const char *const stages[] = {"issue", "start", "done"};
-    const json_t *timeline = json_object_get(divergence, "timeline");
-    for (size_t i = 0; i < json_array_size(timeline); i++) {
-        const json_t *entry = json_array_get(timeline, i);
-        if (get_number(entry, "slice") != get_number(divergence, "slice"))
+    for (size_t i = 0; i < divergence->timeline.count; i++) {
+        const timeline_entry *entry = &divergence->timeline.items[i];
+        if (entry->slice != divergence->slice)
             continue;
-        if (get_number(entry, "index") == get_number(divergence, "index"))
-            *issue = get_number(entry, "issue");
-        for (size_t k = 0; k < COUNT_OF(stages); k++)
-            *last_progress = larger(*last_progress, smaller(get_number(entry, stages[k]), limit));
+        if (entry->instruction.index.value == divergence->blamed.index.value)
+            *issue = entry->issue.value;
+        uint64_t latest = larger(larger(entry->issue.value, entry->start.value), entry->done.value);
+        *last_progress = larger(*last_progress, smaller(latest, limit));
     }
 }
 
 // What matters is when the array was corrupted or the design fell silent, not when that was
 // noticed.
-static cycle_window window_around(const json_t *result, uint64_t cycles_before) {
-    const json_t *divergence = json_object_get(result, "divergence");
-    const json_t *corruption = json_object_get(divergence, "corruption");
-    uint64_t marked = get_number(has_field(corruption, "cycle") ? corruption : divergence, "cycle");
+static cycle_window window_around(const run_result *result, uint64_t cycles_before) {
+    const rtl_divergence *divergence = result->divergence;
+    if (!divergence) // The trace is of a run that never ended.
+        return (cycle_window){result->cycles - smaller(result->cycles, MOST_CYCLES_BEFORE),
+                              result->cycles, result->cycles + MOST_CYCLES_BEFORE};
+    uint64_t marked = divergence->cycle.value;
+    if (divergence->corruption)
+        marked = number_or(divergence->corruption->cycle, marked);
     uint64_t issue = marked, last_progress = 0, after = MARGIN_CYCLES;
     read_timeline(divergence, marked, &issue, &last_progress);
-    if (strcmp(get_text(divergence, "kind"), "hang") == 0) {
+    if (divergence->kind == DIVERGENCE_HANG) {
         after = smaller(marked - last_progress, MOST_CYCLES_BEFORE / 2) + MARGIN_CYCLES;
         marked = last_progress;
     }
@@ -71,7 +67,7 @@ static void add_signals(byte_buffer *text, const json_t *names, const char *grou
 }
 
 static bool write_save_file(const char *path, const char *wave_path, const design *built,
-                            const json_t *divergence, cycle_window window, failure *why) {
+                            const rtl_divergence *divergence, cycle_window window, failure *why) {
     uint64_t marker = window.marked * TIME_PER_CYCLE;
     // At zoom -z a pixel is about 2^z / 200 time units; this shows some fifty cycles.
     int zoom = 7;
@@ -82,8 +78,8 @@ static bool write_save_file(const char *path, const char *wave_path, const desig
                      TIME_PER_CYCLE,
                  zoom, marker);
     const json_t *groups = built->binding->waves;
-    const char *unit = get_text(divergence, "unit");
-    uint64_t slice = get_number(divergence, "slice");
+    const char *unit = divergence ? text_or_empty(divergence->unit) : "";
+    uint64_t slice = divergence ? divergence->slice : 0;
     add_signals(&text, json_object_get(groups, "*"), "design", slice);
     add_signals(&text, json_object_get(groups, unit), unit, slice);
     bool is_written = file_replace(path, text.bytes, text.size, why);
@@ -98,8 +94,8 @@ static char *save_path_beside(const char *wave_path) {
         "%.*s.gtkw", (int)(is_fst ? (size_t)(suffix - wave_path) : strlen(wave_path)), wave_path);
 }
 
-static json_t *run_with_waves(const trace *recorded, const design *built, const char *path,
-                              const char *trace_path, cycle_window window) {
+static run_result *run_with_waves(const trace *recorded, const design *built, const char *path,
+                                  const char *trace_path, cycle_window window) {
     unlink(path);
     return run_case(recorded->source, built,
                     &(run_options){.trace_path = trace_path,
@@ -109,74 +105,73 @@ static json_t *run_with_waves(const trace *recorded, const design *built, const 
 }
 
 // One run is enough when the divergence is where the trace has it.
-static json_t *capture(const trace *recorded, const design *built, const replay_options *options,
-                       const char *path, cycle_window *window) {
-    bool needs_locating = involves_corruption(json_object_get(recorded->result, "divergence"));
+static run_result *capture(const trace *recorded, const design *built,
+                           const replay_options *options, const char *path, cycle_window *window) {
+    bool needs_locating = divergence_involves_corruption(recorded->result->divergence);
     *window = window_around(recorded->result, options->wave_cycles);
-    json_t *result =
+    run_result *result =
         needs_locating
             ? run_case(recorded->source, built,
                        &(run_options){.trace_path = options->trace_path, .locate_corruption = true})
             : run_with_waves(recorded, built, path, options->trace_path, *window);
     uint64_t recorded_cycle = window->marked;
-    if (result_is(result, "diverged"))
+    if (result->verdict == VERDICT_DIVERGED)
         *window = window_around(result, options->wave_cycles);
     if (needs_locating || window->marked != recorded_cycle)
-        json_decref(run_with_waves(recorded, built, path, NULL, *window));
+        result_free(run_with_waves(recorded, built, path, NULL, *window));
     return result;
 }
 
 static bool publish(const char *partial, const trace *recorded, const design *built,
-                    const char *wave_path, cycle_window window, json_t *result, failure *why) {
+                    const char *wave_path, cycle_window window, run_result *result, failure *why) {
     if (rename(partial, wave_path) != 0)
-        return errno == ENOENT
-                   ? fail(why,
-                          "%s: no waves were written of cycles %" PRIu64 " to %" PRIu64
-                          "; the run ended at cycle %" PRIu64,
-                          wave_path, window.first, window.last, get_number(result, "cycles"))
-                   : fail(why, "%s: %s", wave_path, strerror(errno));
+        return errno == ENOENT ? fail(why,
+                                      "%s: no waves were written of cycles %" PRIu64 " to %" PRIu64
+                                      "; the run ended at cycle %" PRIu64,
+                                      wave_path, window.first, window.last, result->cycles)
+                               : fail(why, "%s: %s", wave_path, strerror(errno));
     char *save_path = save_path_beside(wave_path);
-    const json_t *marked = result_is(result, "diverged") ? result : recorded->result;
-    bool is_written = write_save_file(save_path, wave_path, built,
-                                      json_object_get(marked, "divergence"), window, why);
+    const run_result *marked = result->verdict == VERDICT_DIVERGED ? result : recorded->result;
+    bool is_written = write_save_file(save_path, wave_path, built, marked->divergence, window, why);
     json_t *wave = json_object();
     set_text(wave, "file", wave_path);
     set_text(wave, "save_file", save_path);
     set_number(wave, "first_cycle", window.first);
     set_number(wave, "marked_cycle", window.marked);
-    set_number(wave, "last_cycle", smaller(window.last, get_number(result, "cycles")));
-    json_object_set_new(result, "wave", wave);
+    set_number(wave, "last_cycle", window.last);
+    result_attach(result, "wave", wave);
     free(save_path);
     return is_written;
 }
 
-json_t *wave_run(const trace *recorded, const design *built, const replay_options *options) {
+run_result *wave_run(const trace *recorded, const design *built, const replay_options *options,
+                     cycle_window *window) {
     failure why;
     char *partial = format_string("%s.%d.partial", options->wave_path, (int)getpid());
-    json_t *result = NULL;
+    run_result *result = NULL;
     // Finds out before the run whether the place can be written.
     if (directory_create_for(partial, &why) && file_replace(partial, "", 0, &why)) {
-        cycle_window window;
-        result = capture(recorded, built, options, partial, &window);
-        if (!result_is(result, "error") &&
-            !publish(partial, recorded, built, options->wave_path, window, result, &why)) {
-            json_decref(result);
+        result = capture(recorded, built, options, partial, window);
+        window->last = larger(smaller(window->last, result->cycles), window->first);
+        if (result->verdict != VERDICT_ERROR &&
+            !publish(partial, recorded, built, options->wave_path, *window, result, &why)) {
+            result_free(result);
             result = NULL;
         }
     }
     unlink(partial);
     free(partial);
-    return result ? result : result_from_failure(&why);
+    return result ? result : result_of_failure(&why);
 }
 
-void wave_print(const json_t *wave, FILE *out) {
-    char *file = shell_path(get_text(wave, "file")),
-         *save = shell_path(get_text(wave, "save_file"));
+void wave_print(const char *wave_path, cycle_window window, FILE *out) {
+    char *save_path = save_path_beside(wave_path);
+    char *file = shell_path(wave_path), *save = shell_path(save_path);
     fprintf(out,
             "Waves of cycles %" PRIu64 " to %" PRIu64 ", with a marker at %" PRIu64
             ":\n  gtkwave %s %s\n",
-            get_number(wave, "first_cycle"), get_number(wave, "last_cycle"),
-            get_number(wave, "marked_cycle"), file, save);
+            window.first, window.last, window.marked, file, save);
+    free(save_path);
     free(file);
     free(save);
 }

@@ -4,9 +4,14 @@
 
 #include "harness/debug/replay.h"
 
+typedef struct {
+    uint64_t first, marked, last;
+} cycle_window;
+
 // Runs the trace's case, and adds "wave" to the result. If the divergence is gone, the waves are of
 // the cycles at which it was.
-json_t *wave_run(const trace *recorded, const design *built, const replay_options *options);
-void wave_print(const json_t *wave, FILE *out);
+run_result *wave_run(const trace *recorded, const design *built, const replay_options *options,
+                     cycle_window *window);
+void wave_print(const char *wave_path, cycle_window window, FILE *out);
 
 #endif

@@ -104,7 +104,7 @@ bool targets_add_file(plan *work, json_t *file) {
     failure why;
     if (!plan_read_file(work, file, &recorded, &why))
         return false;
-    json_t *refusal = preflight(recorded.source);
+    run_result *refusal = preflight(recorded.source);
     bool taken = false;
     for (size_t i = 0, count = work->target_count; !refusal && i < count; i++) {
         target wanted = work->targets[i];
@@ -117,7 +117,7 @@ bool targets_add_file(plan *work, json_t *file) {
             json_array_append(files, file);
         taken = true;
     }
-    json_decref(refusal);
+    result_free(refusal);
     trace_free(&recorded);
     return taken;
 }

@@ -61,7 +61,7 @@ static void inherit(optional_number *number, const json_t *recorded, const char 
 // Tonight's design, under a trace's timing, or under the timing that `run --seed` would use.
 static design design_for(const trial *self, const trace *loaded) {
     design timed = *self->night->built[self->id.target];
-    const json_t *recorded = json_object_get(loaded->result, "design");
+    const json_t *recorded = loaded->result ? loaded->result->design : NULL;
     // A bucket is fixed only if it is gone under the very timing that showed it.
     if (has_field(self->file, "signature"))
         timed.options.timing_seed.given = false;
@@ -95,24 +95,29 @@ static json_t *run_observed(const trial *self, const trace *loaded, run_options 
     options.timeout_seconds = (unsigned)self->night->work->timeout_seconds;
     options.memory_limit = self->night->work->memory_bytes;
     design timed = design_for(self, loaded);
-    json_t *result = run_case(source, &timed, &options);
+    json_t *result = result_into_json(run_case(source, &timed, &options));
     coverage_destroy(collector);
     return result;
 }
 
 static void add_patterns(json_t *result, const isa *set) {
-    wrong_elements wrong = wrong_elements_of(set, result);
+    run_result *typed = result_from_json(result, &(failure){0});
+    wrong_elements wrong = wrong_elements_of(set, typed);
     json_object_set_new(json_object_get(result, "divergence"), "patterns", tile_patterns(&wrong));
     free(wrong.items);
+    result_free(typed);
 }
 
 // A run leaves a trace only if it diverges, but one that hung or crashed needs replaying too.
 static void keep_errant_case(const trace *loaded, json_t *result, const char *path) {
-    trace errant = {.source = loaded->source, .result = result, .inputs = json_object()};
+    trace errant = {.source = loaded->source,
+                    .result = result_from_json(result, &(failure){0}),
+                    .inputs = json_object()};
     failure why;
     if (trace_write(&errant, path, &why))
         set_text(result, "trace", path);
     json_decref(errant.inputs);
+    result_free(errant.result);
 }
 
 static json_t *run_loaded(const trial *self, const trace *loaded) {
@@ -155,10 +160,10 @@ static bool was_blind_to(const json_t *result, const json_t *space) {
 }
 
 static json_t *why_no_design_ran(const test_case *source) {
-    json_t *result = preflight(source);
-    if (result)
-        return result;
-    result = result_create("unsupported");
+    run_result *refusal = preflight(source);
+    if (refusal)
+        return result_into_json(refusal);
+    json_t *result = result_create("unsupported");
     json_object_set_new(result, "message",
                         json_sprintf("this night has no design for %s cases", source->isa->name));
     return result;
@@ -188,7 +193,8 @@ json_t *trial_shrink(const void *night, case_id id) {
     if (trace_read(path, &recorded, &why)) {
         design timed = design_for(&self, &recorded);
         shrink_options options = {.trace_path = shrunk_path, .budget_seconds = SHRINK_SECONDS};
-        result = shrink_trace(&recorded, &timed, &options, &why);
+        run_result *typed = shrink_trace(&recorded, &timed, &options, &why);
+        result = typed ? result_into_json(typed) : NULL;
         trace_free(&recorded);
     }
     json_t *shrunk =

@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "harness/result/result.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/shell_word.h"
 
@@ -14,10 +12,15 @@ static void print_label(const char *label, FILE *out) {
     fprintf(out, "  %-10s", label);
 }
 
-void report_print_location(const json_t *location, FILE *out) {
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+void report_print_element(const named_element *element, FILE *out) {
     const char *name;
     const json_t *coordinate;
-    json_object_foreach((json_t *)location, name, coordinate) {
+    fputs(text_or_empty(element->space), out);
+    json_object_foreach(element->location, name, coordinate) {
         if (json_is_string(coordinate))
             fprintf(out, " %s %s", name, json_string_value(coordinate));
         else
@@ -25,199 +28,228 @@ void report_print_location(const json_t *location, FILE *out) {
     }
 }
 
-static void print_subject(const json_t *result, FILE *out) {
-    const json_t *identity = json_object_get(result, "design");
-    if (has_field(result, "case"))
-        fprintf(out, " %s", get_text(result, "case"));
-    if (has_field(identity, "dut"))
-        fprintf(out, " on %s", get_text(identity, "dut"));
-    if (has_field(identity, "mutant") && strcmp(get_text(identity, "mutant"), "none") != 0)
-        fprintf(out, " with mutant %s", get_text(identity, "mutant"));
+const char *report_column_name(const rtl_divergence *found) {
+    json_t *location = found->element.location;
+    const char *name = json_object_iter_key(json_object_iter(location));
+    bool is_one_row = found->tile && found->tile->rows == 1 && found->tile->column.given;
+    return is_one_row && json_object_size(location) == 1 &&
+                   get_number(location, name) == found->tile->column.value
+               ? name
+               : NULL;
 }
 
-static void print_totals(const json_t *result, FILE *out) {
+static void print_subject(const run_result *result, FILE *out) {
+    if (result->case_name)
+        fprintf(out, " %s", result->case_name);
+    if (has_field(result->design, "dut"))
+        fprintf(out, " on %s", get_text(result->design, "dut"));
+    if (has_field(result->design, "mutant"))
+        fprintf(out, " with mutant %s", get_text(result->design, "mutant"));
+}
+
+static void print_count(const char *label, uint64_t count, const char *noun, const char *rest,
+                        FILE *out) {
+    if (!count)
+        return;
+    print_label(label, out);
+    fprintf(out, "%" PRIu64 " %s%s %s\n", count, noun, plural(count), rest);
+}
+
+static void print_totals(const run_result *result, FILE *out) {
     print_label("retired", out);
-    fprintf(out, "%" PRIu64 " instructions", get_number(result, "retired"));
-    if (get_number(result, "out_of_order"))
-        fprintf(out, " (%" PRIu64 " completed out of order)", get_number(result, "out_of_order"));
-    if (get_number(result, "cycles"))
-        fprintf(out, " in %" PRIu64 " cycles", get_number(result, "cycles"));
+    fprintf(out, "%" PRIu64 " instruction%s", result->retired, plural(result->retired));
+    if (result->out_of_order)
+        fprintf(out, " (%" PRIu64 " completed out of order)", result->out_of_order);
+    if (result->cycles)
+        fprintf(out, " in %" PRIu64 " cycles", result->cycles);
     fputc('\n', out);
+    print_count("dropped", result->dropped, "instruction", "in flight at a reset", out);
+    print_count("excused", result->excused, "instruction",
+                "left unfinished by the testbench's backpressure", out);
 
-    json_t *compared = json_object_get(result, "compared"), *value;
-    const char *name, *separator = "";
-    if (json_object_size(compared)) {
+    if (result->compared.count)
         print_label("compared", out);
-        json_object_foreach(compared, name, value) {
-            fprintf(out, "%s%s %" JSON_INTEGER_FORMAT, separator, name, json_integer_value(value));
-            separator = ", ";
-        }
-        fprintf(out, "; audited %" PRIu64 "\n", get_number(result, "audited"));
-    }
-    const json_t *unseen = json_object_get(result, "unseen");
-    for (size_t i = 0; i < json_array_size(unseen); i++) {
-        const char *space = json_string_value(json_array_get(unseen, i));
-        if (!i)
-            print_label("not seen", out);
-        fprintf(out, "%s%s", space ? space : "",
-                i + 1 < json_array_size(unseen) ? ", " : ": the probe cannot reach this state\n");
-    }
+    for (size_t i = 0; i < result->compared.count; i++)
+        fprintf(out, "%s%s %" PRIu64, i ? ", " : "", result->compared.items[i].name,
+                result->compared.items[i].count);
+    if (result->compared.count)
+        fprintf(out, "; audited %" PRIu64 "\n", result->audited);
+    if (result->unseen.count)
+        print_label("not seen", out);
+    for (size_t i = 0; i < result->unseen.count; i++)
+        fprintf(out, "%s%s", result->unseen.items[i],
+                i + 1 < result->unseen.count ? ", " : ": the probe cannot reach this state\n");
 }
 
-static void print_blamed(const json_t *divergence, FILE *out) {
-    if (has_field(divergence, "index"))
-        fprintf(out, "  instruction %" PRIu64 " of slice %" PRIu64, get_number(divergence, "index"),
-                get_number(divergence, "slice"));
+// A design that has no slices takes its instructions at a port, where the pc only counts them.
+static void print_position(const run_result *result, uint64_t slice, optional_number index,
+                           optional_number pc, FILE *out) {
+    bool has_slices = slice || has_field(result->config, "S");
+    if (index.given)
+        fprintf(out, "  instruction %" PRIu64, index.value);
     else
-        fprintf(out, "  slice %" PRIu64 ", in a location that no instruction has written",
-                get_number(divergence, "slice"));
-    if (has_field(divergence, "pc"))
-        fprintf(out, ", pc %" PRIu64, get_number(divergence, "pc"));
-    const json_t *iterations = json_object_get(divergence, "iterations");
-    for (size_t depth = 0; depth < json_array_size(iterations); depth++)
-        fprintf(out, "%s%" JSON_INTEGER_FORMAT, depth ? "." : ", loop iteration ",
-                json_integer_value(json_array_get(iterations, depth)));
-    if (has_field(divergence, "cycle"))
-        fprintf(out, ", cycle %" PRIu64, get_number(divergence, "cycle"));
-    if (has_field(divergence, "unit"))
-        fprintf(out, ", unit %s", get_text(divergence, "unit"));
-    fputc('\n', out);
-    if (has_field(divergence, "text"))
-        fprintf(out, "    %s\n", get_text(divergence, "text"));
+        fputs("  no instruction", out);
+    if (has_slices)
+        fprintf(out, " of slice %" PRIu64, slice);
+    if (pc.given && (has_slices || pc.value != index.value))
+        fprintf(out, ", pc %" PRIu64, pc.value);
 }
 
-static void print_where(const json_t *divergence, FILE *out) {
-    if (!has_field(divergence, "space"))
+static void print_blamed(const run_result *result, FILE *out) {
+    const rtl_divergence *found = result->divergence;
+    print_position(result, found->slice, found->blamed.index, found->blamed.pc, out);
+    if (!found->blamed.index.given)
+        fputs(found->element.space ? " has written this location" : " is blamed", out);
+    for (size_t depth = 0; depth < json_array_size(found->iterations); depth++)
+        fprintf(out, "%s%" JSON_INTEGER_FORMAT, depth ? "." : ", loop iteration ",
+                json_integer_value(json_array_get(found->iterations, depth)));
+    if (found->cycle.given)
+        fprintf(out, ", cycle %" PRIu64, found->cycle.value);
+    if (found->unit)
+        fprintf(out, ", unit %s", found->unit);
+    fputc('\n', out);
+    if (found->blamed.text)
+        fprintf(out, "    %s\n", found->blamed.text);
+}
+
+static void print_hex(hex_value value, FILE *out) {
+    fprintf(out, "0x%0*" PRIx64, (int)value.digits, value.bits);
+}
+
+static void print_where(const rtl_divergence *found, FILE *out) {
+    if (!found->element.space)
         return;
     print_label("where", out);
-    fputs(get_text(divergence, "space"), out);
-    report_print_location(json_object_get(divergence, "location"), out);
-    const json_t *tile = json_object_get(divergence, "tile");
-    if (has_field(tile, "row"))
+    report_print_element(&found->element, out);
+    const tile_place *tile = found->tile;
+    if (tile && tile->row.given && !report_column_name(found) &&
+        !has_field(found->element.location, "column"))
         fprintf(out, ": row %" PRIu64 ", column %" PRIu64 " of %" PRIu64 " x %" PRIu64,
-                get_number(tile, "row"), get_number(tile, "column"), get_number(tile, "rows"),
-                get_number(tile, "columns"));
+                tile->row.value, tile->column.value, tile->rows, tile->columns);
+    fputc('\n', out);
+    if (!found->missing)
+        return;
+    print_label("missing", out);
+    report_print_element(&found->missing->element, out);
+    fputs(", which should have got ", out);
+    print_hex(found->missing->expected, out);
     fputc('\n', out);
 }
 
-static void print_values(const json_t *divergence, FILE *out) {
-    bool has_expected = has_field(divergence, "expected"),
-         has_actual = has_field(divergence, "actual");
-    if (!has_expected && !has_actual)
+static void print_value(const char *label, hex_value value, const char *number, FILE *out) {
+    print_label(label, out);
+    if (!value.digits) {
+        fputs("no write", out);
         return;
-    const char *expected = get_text(divergence, "expected"),
-               *actual = get_text(divergence, "actual");
-    print_label("expected", out);
-    fprintf(out, "%s%s%s\n", has_expected ? expected : "no write", has_expected ? "  " : "",
-            get_text(divergence, "expected_number"));
-    print_label("actual", out);
-    fprintf(out, "%s%s%s", has_actual ? actual : "no write", has_actual ? "  " : "",
-            get_text(divergence, "actual_number"));
-    if (has_expected && has_actual)
-        fprintf(out, "  (xor 0x%llx", strtoull(expected, NULL, 16) ^ strtoull(actual, NULL, 16));
-    if (has_field(divergence, "ulps"))
-        fprintf(out, ", %" PRIu64 " ulp", get_number(divergence, "ulps"));
-    fputs(has_expected && has_actual ? ")\n" : "\n", out);
+    }
+    print_hex(value, out);
+    fprintf(out, "  %s", text_or_empty(number));
+}
 
-    if (!has_field(divergence, "differing"))
+static void print_values(const rtl_divergence *found, FILE *out) {
+    if (!found->expected.digits && !found->actual.digits)
+        return;
+    bool has_both = found->expected.digits && found->actual.digits;
+    print_value("expected", found->expected, found->expected_number, out);
+    fputc('\n', out);
+    print_value("actual", found->actual, found->actual_number, out);
+    if (has_both)
+        fprintf(out, "  (xor 0x%" PRIx64, found->expected.bits ^ found->actual.bits);
+    if (found->ulps.given)
+        fprintf(out, ", %" PRIu64 " ulp", found->ulps.value);
+    fputs(has_both ? ")\n" : "\n", out);
+
+    if (!found->differing.given)
         return;
     print_label("differing", out);
-    uint64_t differing = get_number(divergence, "differing");
-    fprintf(out, "%" PRIu64 " element%s", differing, differing == 1 ? "" : "s");
-    if (has_field(divergence, "written"))
-        fprintf(out, "; the instruction writes %" PRIu64 " there",
-                get_number(divergence, "written"));
+    fprintf(out, "%" PRIu64 " element%s", found->differing.value, plural(found->differing.value));
+    if (found->written.given)
+        fprintf(out, "; the instruction writes %" PRIu64 " there", found->written.value);
     fputc('\n', out);
 }
 
-static void print_listed(const char *label, const json_t *listed, FILE *out) {
+static void print_listed(const char *label, const named_instruction *listed, FILE *out) {
     print_label(label, out);
-    fprintf(out, "%" PRIu64 "  %s\n", get_number(listed, "index"), get_text(listed, "text"));
+    fprintf(out, "%" PRIu64 "  %s\n", listed->index.value, text_or_empty(listed->text));
 }
 
-static void print_culprit(const json_t *culprit, FILE *out) {
-    if (!json_is_object(culprit))
-        return;
-    bool is_instruction = has_field(culprit, "index");
+static void print_culprit(const divergence_culprit *culprit, FILE *out) {
+    bool is_instruction = culprit->instruction.index.given;
     if (is_instruction)
-        print_listed("culprit", culprit, out);
+        print_listed("culprit", &culprit->instruction, out);
     print_label(is_instruction ? "" : "culprit", out);
-    fputs(get_text(culprit, "space"), out);
-    report_print_location(json_object_get(culprit, "location"), out);
-    fprintf(out, ": %s\n", get_text(culprit, "reason"));
+    report_print_element(&culprit->operand, out);
+    fprintf(out, ": %s\n", text_or_empty(culprit->reason));
 }
 
-static void print_corruption(const json_t *corruption, FILE *out) {
-    if (!json_is_object(corruption))
-        return;
+static void print_corruption(const array_corruption *corruption, FILE *out) {
     print_label("corrupted", out);
-    if (has_field(corruption, "cycle"))
-        fprintf(out, "at cycle %" PRIu64 ": ", get_number(corruption, "cycle"));
-    fprintf(out, "%s\n", get_text(corruption, "cause"));
-    const json_t *in_flight = json_object_get(corruption, "in_flight");
+    if (corruption->cycle.given)
+        fprintf(out, "at cycle %" PRIu64 ": ", corruption->cycle.value);
+    fprintf(out, "%s\n", text_or_empty(corruption->cause));
     size_t shown = 0;
-    for (size_t i = 0; i < json_array_size(in_flight) && shown < IN_FLIGHT_SHOWN; i++)
-        if (has_field(json_array_get(in_flight, i), "start"))
-            print_listed(shown++ ? "" : "running", json_array_get(in_flight, i), out);
+    for (size_t i = 0; i < corruption->in_flight.count && shown < IN_FLIGHT_SHOWN; i++)
+        if (corruption->in_flight.items[i].start.given)
+            print_listed(shown++ ? "" : "running", &corruption->in_flight.items[i].instruction,
+                         out);
 }
 
-static bool retired_before(const json_t *listed, const json_t *divergence) {
-    return json_is_true(json_object_get(listed, "retired")) &&
-           get_number(listed, "slice") == get_number(divergence, "slice");
-}
-
-static void print_last_retired(const json_t *divergence, FILE *out) {
-    const json_t *timeline = json_object_get(divergence, "timeline");
+static void print_last_retired(const rtl_divergence *found, FILE *out) {
     size_t left = 0, shown = 0;
-    for (size_t i = 0; i < json_array_size(timeline); i++)
-        left += retired_before(json_array_get(timeline, i), divergence);
-    for (size_t i = 0; i < json_array_size(timeline); i++)
-        if (retired_before(json_array_get(timeline, i), divergence) && left-- <= RETIRED_SHOWN)
-            print_listed(shown++ ? "" : "last good", json_array_get(timeline, i), out);
+    for (size_t i = 0; i < found->timeline.count; i++)
+        left += found->timeline.items[i].retired && found->timeline.items[i].slice == found->slice;
+    for (size_t i = 0; i < found->timeline.count; i++) {
+        const timeline_entry *entry = &found->timeline.items[i];
+        if (entry->retired && entry->slice == found->slice && left-- <= RETIRED_SHOWN)
+            print_listed(shown++ ? "" : "last good", &entry->instruction, out);
+    }
 }
 
-static void print_replay_command(const json_t *result, FILE *out) {
-    if (!has_field(result, "trace"))
-        return;
-    char *name = shell_own_name(), *path = shell_path(get_text(result, "trace"));
+static void print_replay_command(const run_result *result, FILE *out) {
+    char *name = shell_own_name(), *path = shell_path(result->trace);
     print_label("replay", out);
     fprintf(out, "%s replay %s%s\n", name, path,
-            has_field(json_object_get(result, "design"), "dut") ? "" : " --offline");
+            has_field(result->design, "dut") ? "" : " --offline");
     free(name);
     free(path);
 }
 
-static void print_divergence(const json_t *divergence, FILE *out) {
-    print_blamed(divergence, out);
-    print_label(get_text(divergence, "kind"), out);
-    fprintf(out, "%s\n", get_text(divergence, "detail"));
-    print_where(divergence, out);
-    print_values(divergence, out);
-    print_culprit(json_object_get(divergence, "culprit"), out);
-    print_corruption(json_object_get(divergence, "corruption"), out);
-    print_last_retired(divergence, out);
+static void print_divergence(const run_result *result, FILE *out) {
+    const rtl_divergence *found = result->divergence;
+    print_blamed(result, out);
+    print_label(divergence_kind_names[found->kind], out);
+    fprintf(out, "%s\n", text_or_empty(found->detail));
+    print_where(found, out);
+    print_values(found, out);
+    if (found->culprit)
+        print_culprit(found->culprit, out);
+    if (found->corruption)
+        print_corruption(found->corruption, out);
+    print_last_retired(found, out);
     print_label("signature", out);
-    fprintf(out, "%s\n", get_text(divergence, "signature"));
+    fprintf(out, "%s\n", found->signature);
 }
 
-void report_print(const json_t *result, FILE *out) {
-    if (result_is(result, "error")) {
-        fprintf(out, "lockstep: %s\n", get_text(result, "message"));
+void report_print(const run_result *result, FILE *out) {
+    if (result->verdict == VERDICT_ERROR) {
+        fprintf(out, "lockstep: %s\n", text_or_empty(result->message));
         return;
     }
-    fprintf(out, "%s:", get_text(result, "verdict"));
+    fprintf(out, "%s:", verdict_words[result->verdict]);
     print_subject(result, out);
     fputc('\n', out);
-    const json_t *fault = json_object_get(result, "fault");
-    if (json_is_object(fault))
-        fprintf(out, "  instruction %" PRIu64 " of slice %" PRIu64 ", pc %" PRIu64 ": %s\n",
-                get_number(fault, "index"), get_number(fault, "slice"), get_number(fault, "pc"),
-                get_text(fault, "rule"));
-    if (has_field(result, "divergence"))
-        print_divergence(json_object_get(result, "divergence"), out);
-    if (has_field(result, "message"))
-        fprintf(out, "  %s\n", get_text(result, "message"));
-    if (!json_is_object(fault))
+    const program_fault *fault = result->fault;
+    if (fault) {
+        print_position(result, fault->slice, known_number(fault->index), known_number(fault->pc),
+                       out);
+        fprintf(out, ": %s\n", text_or_empty(fault->rule));
+    }
+    if (result->divergence)
+        print_divergence(result, out);
+    if (result->message)
+        fprintf(out, "  %s\n", result->message);
+    if (!fault)
         print_totals(result, out);
-    print_replay_command(result, out);
+    if (result->trace)
+        print_replay_command(result, out);
 }

@@ -2,11 +2,14 @@
 #ifndef HARNESS_RESULT_REPORT_H
 #define HARNESS_RESULT_REPORT_H
 
-#include <jansson.h>
 #include <stdio.h>
 
-void report_print(const json_t *result, FILE *out);
-// Coordinates, each after a space: " row 2 block 3".
-void report_print_location(const json_t *location, FILE *out);
+#include "harness/result/run_result.h"
+
+void report_print(const run_result *result, FILE *out);
+void report_print_element(const named_element *element, FILE *out); // "act row 2 block 3"
+// What the design calls the columns of the divergence's tile: the NPU's accumulators are "row"s.
+// NULL if the location does not say.
+const char *report_column_name(const rtl_divergence *found);
 
 #endif

@@ -145,6 +145,7 @@ static const record_member result_members[] = {
     MEMBER(run_result, unseen, MEMBER_TEXTS),
     MEMBER(run_result, design, MEMBER_JSON, .omit_empty = true),
     MEMBER(run_result, build_failed, MEMBER_FLAG, .omit_empty = true),
+    MEMBER(run_result, shrunk, MEMBER_FLAG, .omit_empty = true),
     MEMBER(run_result, halted, MEMBER_FLAG, .omit_empty = true),
     MEMBER(run_result, others, MEMBER_OTHERS),
     {0}};

@@ -108,6 +108,11 @@ bool divergence_has_signature(const rtl_divergence *found, const char *signature
             (found->signature_v1 && strcmp(found->signature_v1, signature) == 0));
 }
 
+bool divergence_involves_corruption(const rtl_divergence *found) {
+    return found &&
+           (found->kind == DIVERGENCE_STORAGE || (found->culprit && found->culprit->stored.digits));
+}
+
 size_t divergence_predecessors(const rtl_divergence *found, size_t most,
                                const timeline_entry **before) {
     size_t count = 0, end = 0;

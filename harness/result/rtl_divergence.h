@@ -116,6 +116,8 @@ void divergence_seal(rtl_divergence *found, const isa *set, const uint32_t *word
 
 // Whether a stored signature, of any version, is this divergence's. `found` may be NULL.
 bool divergence_has_signature(const rtl_divergence *found, const char *signature);
+// Whether an audit found a wrong array: at the divergence itself, or in one of its operands.
+bool divergence_involves_corruption(const rtl_divergence *found);
 // Points `before` at the last instructions, up to `most`, that precede the blamed one in its
 // slice, oldest first, and returns their number.
 size_t divergence_predecessors(const rtl_divergence *found, size_t most,

@@ -43,6 +43,11 @@ void result_explain(run_result *result, const char *format, ...) {
     result->message = message;
 }
 
+void result_set_trace(run_result *result, const char *path) {
+    free(result->trace);
+    result->trace = path ? copy_string(path) : NULL;
+}
+
 void result_attach(run_result *result, const char *key, json_t *value) {
     if (!result->others)
         result->others = json_object();

@@ -40,6 +40,7 @@ typedef struct {
     program_fault *fault;       // For ILLEGAL and UNSUPPORTED.
     rtl_divergence *divergence; // For DIVERGED, and only then.
     bool build_failed;
+    bool shrunk;
     bool halted;    // Set only for a run that was asked to go on to its end.
     json_t *others; // Keys that a command or an observer has added; see result_attach.
 } run_result;
@@ -54,6 +55,7 @@ void result_fault(run_result *result, unsigned slice, uint64_t index, uint32_t p
 // Replaces the message.
 __attribute__((format(printf, 2, 3))) void result_explain(run_result *result, const char *format,
                                                           ...);
+void result_set_trace(run_result *result, const char *path); // NULL for none.
 // Adds a key to the result's JSON, and takes the reference to `value`.
 void result_attach(run_result *result, const char *key, json_t *value);
 run_result *result_copy(const run_result *result);

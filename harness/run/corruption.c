@@ -198,25 +198,21 @@ void corruption_simulation_ended(corruption_search *search) {
         end_pass(search);
 }
 
-void corruption_locate(corruption_search *search, json_t *result) {
-    json_t *divergence = json_object_get(result, "divergence");
-    const json_t *culprit = json_object_get(divergence, "culprit");
-    bool is_storage = strcmp(get_text(divergence, "kind"), "storage") == 0;
-    if (!is_storage && !has_field(culprit, "stored"))
+void corruption_locate(corruption_search *search, rtl_divergence *found) {
+    if (!divergence_involves_corruption(found))
         return;
-    const json_t *element = is_storage ? divergence : culprit;
-    question asked = {.slice = (unsigned)get_number(divergence, "slice"),
-                      .space = (unsigned)get_number(element, "space_id"),
-                      .address = get_number(element, "address"),
-                      .bad_value =
-                          strtoull(get_text(element, is_storage ? "actual" : "stored"), NULL, 16),
-                      .last_cycle = get_number(divergence, "cycle")};
-    json_t *found = NULL;
-    for (size_t i = 0; i < SNAPSHOTS_KEPT && !found; i++)
-        found = snapshot_ask(&search->slices[asked.slice].kept[i], &asked, sizeof asked);
-    json_object_set_new(divergence, "corruption",
-                        found ? found
-                              : json_pack("{s:n, s:s, s:[]}", "cycle", "cause",
-                                          "the array was wrong at every cycle searched",
-                                          "in_flight"));
+    bool is_storage = found->kind == DIVERGENCE_STORAGE;
+    const named_element *element = is_storage ? &found->element : &found->culprit->operand;
+    question asked = {.slice = (unsigned)found->slice,
+                      .space = (unsigned)element->space_id.value,
+                      .address = element->address.value,
+                      .bad_value = is_storage ? found->actual.bits : found->culprit->stored.bits,
+                      .last_cycle = found->cycle.value};
+    json_t *answer = NULL;
+    for (size_t i = 0; i < SNAPSHOTS_KEPT && !answer; i++)
+        answer = snapshot_ask(&search->slices[asked.slice].kept[i], &asked, sizeof asked);
+    found->corruption = allocate_zeroed(1, sizeof *found->corruption);
+    if (!record_from_json(&corruption_layout, answer, found->corruption, &(failure){0}))
+        found->corruption->cause = copy_string("the array was wrong at every cycle searched");
+    json_decref(answer);
 }

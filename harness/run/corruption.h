@@ -4,6 +4,7 @@
 #define HARNESS_RUN_CORRUPTION_H
 
 #include "harness/cosim/cosim.h"
+#include "harness/result/rtl_divergence.h"
 
 typedef struct corruption_search corruption_search;
 
@@ -12,6 +13,6 @@ corruption_search *corruption_watch(cosim *watched);
 // Call when the simulation ends, however it does. In a woken snapshot it does not return.
 void corruption_simulation_ended(corruption_search *search);
 // Adds "corruption" to a `storage` divergence, or to one whose operand was wrong in its array.
-void corruption_locate(corruption_search *search, json_t *result);
+void corruption_locate(corruption_search *search, rtl_divergence *found);
 
 #endif

@@ -1,7 +1,7 @@
 #include "harness/run/offline.h"
 
 #include "harness/events/event_log.h"
-#include "harness/result/result.h"
+#include "harness/result/run_result.h"
 #include "harness/run/recording.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
@@ -11,21 +11,22 @@ static bool feed(void *context, const event *next) {
     return true;
 }
 
-json_t *check_event_log(const test_case *source, const char *log_path, optional_number hang_cycles,
-                        const char *trace_path) {
+run_result *check_event_log(const test_case *source, const char *log_path,
+                            optional_number hang_cycles, const char *trace_path) {
     checker *judge = checker_create(
         source, &(checker_options){.hang_cycles = number_or(hang_cycles, DEFAULT_HANG_CYCLES)});
     failure why;
-    json_t *result = event_log_read(log_path, source->isa, source->slice_count, feed, judge, &why)
-                         ? checker_finish(judge)
-                         : result_from_failure(&why);
-    if (trace_path && result_is(result, "diverged"))
+    run_result *result =
+        event_log_read(log_path, source->isa, source->slice_count, feed, judge, &why)
+            ? result_from_reply(checker_finish(judge), &why)
+            : result_of_failure(&why);
+    if (trace_path && result->verdict == VERDICT_DIVERGED)
         recording_save(judge, source, result, trace_path);
     checker_destroy(judge);
     return result;
 }
 
-json_t *replay_offline(const trace *recorded) {
+run_result *replay_offline(const trace *recorded) {
     const test_case *source = recorded->source;
     checker_options options = {
         .hang_cycles = larger(get_number(recorded->inputs, "hang_cycles"), 1),
@@ -33,12 +34,11 @@ json_t *replay_offline(const trace *recorded) {
         .resume_from = recorded->inputs};
     checker *judge = checker_create(source, &options);
     failure why;
-    json_t *result = event_log_parse("the trace's events", &recorded->window, source->isa,
-                                     source->slice_count, feed, judge, &why)
-                         ? checker_finish(judge)
-                         : result_from_failure(&why);
-    if (has_field(recorded->result, "design"))
-        json_object_set(result, "design", json_object_get(recorded->result, "design"));
+    run_result *result = event_log_parse("the trace's events", &recorded->window, source->isa,
+                                         source->slice_count, feed, judge, &why)
+                             ? result_from_reply(checker_finish(judge), &why)
+                             : result_of_failure(&why);
+    result->design = json_incref(recorded->result->design);
     checker_destroy(judge);
     return result;
 }

@@ -6,9 +6,9 @@
 #include "harness/trace/trace.h"
 
 // Writes `trace_path`, if that is set, on a divergence.
-json_t *check_event_log(const test_case *source, const char *log_path, optional_number hang_cycles,
-                        const char *trace_path);
+run_result *check_event_log(const test_case *source, const char *log_path,
+                            optional_number hang_cycles, const char *trace_path);
 
-json_t *replay_offline(const trace *recorded);
+run_result *replay_offline(const trace *recorded);
 
 #endif

@@ -68,16 +68,16 @@ static void keep_dram_in_use(trimming *cases, const trace *recorded) {
         set->destroy(model);
     }
     machine *model = set->create(cases->whole);
-    uint64_t limit = get_number(recorded->result, "retired") + STEPS_PAST_DIVERGENCE;
+    uint64_t limit = recorded->result->retired + STEPS_PAST_DIVERGENCE;
     model_run(cases->whole, model, &(model_run_options){.step_limit = limit, .visitor = visitor});
     set->destroy(model);
 
-    const json_t *divergence = json_object_get(recorded->result, "divergence");
-    if (has_field(divergence, "space_id") &&
-        get_number(divergence, "space_id") == set->host_space &&
-        get_number(divergence, "address") <= UINT32_MAX)
-        case_copy_dram(cases->trimmed, cases->whole, (unsigned)get_number(divergence, "slice"),
-                       get_number(divergence, "address") / SPARSE_PAGE_BYTES * SPARSE_PAGE_BYTES,
+    const rtl_divergence *divergence = recorded->result->divergence;
+    const named_element *element = &divergence->element;
+    if (element->space_id.given && element->space_id.value == set->host_space &&
+        element->address.value <= UINT32_MAX)
+        case_copy_dram(cases->trimmed, cases->whole, (unsigned)divergence->slice,
+                       element->address.value / SPARSE_PAGE_BYTES * SPARSE_PAGE_BYTES,
                        SPARSE_PAGE_BYTES);
 }
 
@@ -103,19 +103,17 @@ static test_case *trim_case(const test_case *source, const trace *recorded) {
     return cases.trimmed;
 }
 
-void recording_save(const checker *finished, const test_case *source, json_t *result,
+void recording_save(const checker *finished, const test_case *source, run_result *result,
                     const char *path) {
     trace recorded = {.result = result, .inputs = checker_inputs(finished)};
     checker_write_window(finished, &recorded.window);
     test_case *trimmed = trim_case(source, &recorded);
     recorded.source = trimmed ? trimmed : (test_case *)source;
     failure why;
-    if (directory_create_for(path, &why) && trace_write(&recorded, path, &why)) {
-        set_text(result, "trace", path);
-    } else {
-        fail(&why, "no trace was written: %s", why.message);
-        set_text(result, "message", why.message);
-    }
+    if (directory_create_for(path, &why) && trace_write(&recorded, path, &why))
+        result_set_trace(result, path);
+    else
+        result_explain(result, "no trace was written: %s", why.message);
     case_destroy(trimmed);
     json_decref(recorded.inputs);
     buffer_free(&recorded.window);

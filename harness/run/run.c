@@ -3,108 +3,57 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/result/result.h"
 #include "harness/run/simulation.h"
 #include "harness/run/testbench.h"
+#include "harness/support/child.h"
 
-// Verilator keeps wide temporaries on the stack.
-enum { STACK_BYTES = 100 << 20 };
-
-static void limit(int resource, uint64_t value) {
-    struct rlimit limits;
-    getrlimit(resource, &limits);
-    limits.rlim_cur = value < limits.rlim_max ? value : limits.rlim_max;
-    setrlimit(resource, &limits);
+static run_result *supervise(simulation_job *job, failure *why) {
+    const run_options *options = job->options;
+    uint64_t timeout =
+        options->timeout_seconds ? options->timeout_seconds : job->built->options.timeout.value;
+    json_t *reply = child_run(&(child_job){.run = simulate,
+                                           .context = job,
+                                           .timeout_seconds = (double)timeout,
+                                           .memory_limit = options->memory_limit},
+                              why);
+    if (!reply)
+        fail(why, "%s: %s", job->source->name, why->message);
+    return result_from_reply(reply, why);
 }
 
-static _Noreturn void become_simulation(const simulation_job *job, int output) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_STACK, STACK_BYTES);
-    if (job->options->memory_limit)
-        limit(RLIMIT_DATA, job->options->memory_limit);
-    signal(SIGALRM, SIG_DFL);
-    alarm(job->options->timeout_seconds);
-    // Standard output belongs to the result.
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    simulate(job);
-}
-
-static void explain_loss(const simulation_job *job, int status, failure *why) {
-    const char *name = job->source->name;
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        fail(why, "%s: the run passed its time limit of %u s", name, job->options->timeout_seconds);
-    else if (WIFSIGNALED(status))
-        fail(why, "%s: the run was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
-    else if (WEXITSTATUS(status) == EXIT_BAD_INPUT)
-        fail(why, "%s: the run ran out of memory", name);
-    else
-        fail(why, "%s: the run ended with no result", name);
-}
-
-static json_t *supervise(simulation_job *job, int output, failure *why) {
-    job->result_file = memfd_create("result", MFD_CLOEXEC);
-    FILE *reply = job->result_file < 0 ? NULL : fdopen(job->result_file, "r");
-    fflush(NULL);
-    pid_t child = reply ? fork() : -1;
-    if (child == 0)
-        become_simulation(job, output);
-
-    json_t *result = NULL;
-    int status = 0;
-    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) {
-        fail(why, "%s: the run could not be started: %s", job->source->name, strerror(errno));
-    } else {
-        rewind(reply);
-        if (!(result = json_loadf(reply, 0, NULL)))
-            explain_loss(job, status, why);
-    }
-    if (reply)
-        fclose(reply);
-    return result;
-}
-
-static json_t *run_testbench(simulation_job *job, int output, failure *why) {
+static run_result *run_testbench(simulation_job *job, failure *why) {
     testbench_run bench;
     if (!testbench_prepare(&bench, job->source, job->options->final_state_directory, why))
-        return NULL;
+        return result_of_failure(why);
+    int output = job->output;
     job->case_directory = bench.directory;
-    // With no probes, what the testbench prints is the only word on how it ended.
-    bool is_black_box = job->built->variant == BUILD_BLACK_BOX;
-    json_t *result = supervise(job, is_black_box ? fileno(bench.printed) : output, why);
-    if (result && is_black_box)
-        testbench_read_ending(&bench, output, result);
+    job->output = fileno(bench.printed);
+    run_result *result = supervise(job, why);
+    if (job->built->variant == BUILD_BLACK_BOX && result->verdict != VERDICT_ERROR)
+        testbench_read_ending(&bench, result);
+    testbench_pass_on(&bench, job->options->is_verbose || result->verdict != VERDICT_PASS, output);
     testbench_clean_up(&bench);
     return result;
 }
 
-json_t *run_case(const test_case *source, const design *built, const run_options *options) {
-    simulation_job job = {.source = source, .built = built, .options = options};
+run_result *run_case(const test_case *source, const design *built, const run_options *options) {
     failure why;
-    json_t *result = NULL;
     int output = options->output_path
                      ? open(options->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
                      : STDERR_FILENO;
-    if (output < 0)
+    if (output < 0) {
         fail(&why, "%s: %s", options->output_path, strerror(errno));
-    else
-        result = built->reads_case_directory ? run_testbench(&job, output, &why)
-                                             : supervise(&job, output, &why);
-    if (options->output_path && output >= 0)
-        close(output);
-    if (!result) {
-        result = result_from_failure(&why);
-        json_object_set_new(result, "design", simulation_identity(built));
+        return result_of_failure(&why);
     }
+    simulation_job job = {.source = source, .built = built, .options = options, .output = output};
+    run_result *result =
+        built->reads_case_directory ? run_testbench(&job, &why) : supervise(&job, &why);
+    if (options->output_path)
+        close(output);
+    if (!result->design)
+        result->design = simulation_identity(built);
     return result;
 }

@@ -5,6 +5,7 @@
 #include "harness/case/case.h"
 #include "harness/checker/observer.h"
 #include "harness/design/design.h"
+#include "harness/result/run_result.h"
 
 // Timing seed, cycle limits and audits come from the design's options. Zero is a valid value.
 typedef struct {
@@ -15,7 +16,8 @@ typedef struct {
     const char *final_state_directory; // See lockstep_drive.
     const char *extra_plusarg;
     const char *output_path;   // Takes what the RTL prints; NULL: stderr.
-    unsigned timeout_seconds;  // Of wall time; 0: none.
+    bool is_verbose;           // Pass on a testbench's statistics even if the run passes.
+    unsigned timeout_seconds;  // Of wall time; 0: the design's --timeout, if it has one.
     uint64_t memory_limit;     // Bytes; 0: none.
     bool run_to_end;           // Keep the clock going after a divergence, for the final state.
     checker_observer observer; // Called in the run's process.
@@ -23,9 +25,9 @@ typedef struct {
     uint64_t audit_each_from;  // Audit after every retirement from this one on; 0: never.
 } run_options;
 
-// Always returns a result (harness/result/result.h). A run that could not be made, or that was
+// Always returns a result. A run that could not be made, or that was
 // killed by a limit above, has the verdict "error". With BUILD_BLACK_BOX nothing is compared:
 // the verdict is "pass" if the design halted and "incomplete" if not.
-json_t *run_case(const test_case *source, const design *built, const run_options *options);
+run_result *run_case(const test_case *source, const design *built, const run_options *options);
 
 #endif

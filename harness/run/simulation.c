@@ -3,13 +3,15 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "harness/cosim/cosim.h"
 #include "harness/cosim/death_watch.h"
-#include "harness/result/result.h"
+#include "harness/result/run_result.h"
 #include "harness/run/corruption.h"
 #include "harness/run/recording.h"
+#include "harness/support/child.h"
 #include "harness/support/json_fields.h"
 
 // One run a process, which must still find its state from a signal handler.
@@ -26,18 +28,17 @@ json_t *simulation_identity(const design *built) {
     return identity;
 }
 
-static _Noreturn void send_result(json_t *result) {
-    fflush(NULL);
-    char *text = json_dumps(result, JSON_COMPACT);
-    _exit(text && dprintf(running.job->result_file, "%s", text) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+static _Noreturn void send_result(const run_result *result) {
+    child_reply(result_to_json(result));
 }
 
-static json_t *black_box_result(const char *death) {
+static run_result *black_box_result(const char *death) {
     bool halted = running.drive.halted && !death;
-    json_t *result = result_for_case(halted ? "pass" : "incomplete", running.job->source);
-    set_number(result, "cycles", running.drive.cycles);
+    run_result *result =
+        result_new(halted ? VERDICT_PASS : VERDICT_INCOMPLETE, running.job->source);
+    result->cycles = running.drive.cycles;
     if (!halted)
-        set_text(result, "message", death ? death : "the design did not halt");
+        result_explain(result, "%s", death ? death : "the design did not halt");
     return result;
 }
 
@@ -47,19 +48,17 @@ static _Noreturn void finish(const char *death) {
         corruption_simulation_ended(running.search);
     if (running.cosim && running.cosim->cycle < running.drive.cycles)
         running.cosim->cycle = running.drive.cycles;
-    json_t *result = running.cosim ? cosim_finish(running.cosim, death) : black_box_result(death);
-    json_object_set_new(result, "design", simulation_identity(job->built));
-    if (job->options->run_to_end)
-        json_object_set_new(result, "halted", json_boolean(running.drive.halted && !death));
-    if (result_is(result, "incomplete") &&
-        get_number(result, "cycles") + 1 >= running.drive.max_cycles)
-        json_object_set_new(result, "message",
-                            json_sprintf("the limit of %" PRIu64 " cycles was reached; see "
-                                         "--max-cycles",
-                                         running.drive.max_cycles));
-    if (running.search)
-        corruption_locate(running.search, result);
-    if (running.cosim && job->options->trace_path && result_is(result, "diverged"))
+    failure why;
+    run_result *result = running.cosim ? result_from_reply(cosim_finish(running.cosim, death), &why)
+                                       : black_box_result(death);
+    result->design = simulation_identity(job->built);
+    result->halted = job->options->run_to_end && running.drive.halted && !death;
+    if (result->verdict == VERDICT_INCOMPLETE && result->cycles + 1 >= running.drive.max_cycles)
+        result_explain(result, "the limit of %" PRIu64 " cycles was reached; see --max-cycles",
+                       running.drive.max_cycles);
+    if (running.search && result->divergence)
+        corruption_locate(running.search, result->divergence);
+    if (running.cosim && job->options->trace_path && result->verdict == VERDICT_DIVERGED)
         recording_save(running.cosim->checker, job->source, result, job->options->trace_path);
     send_result(result);
 }
@@ -121,21 +120,34 @@ static void prepare_cosim(const simulation_job *job) {
     failure why;
     if (job->options->events_path &&
         !(self->log = event_log_open(job->options->events_path, self->isa, &why)))
-        send_result(result_from_failure(&why));
+        send_result(result_of_failure(&why));
     cosim_drive(self, job->source);
     if (job->options->locate_corruption)
         running.search = corruption_watch(self);
 }
 
-void simulate(const simulation_job *job) {
-    running.job = job;
+// Verilator keeps wide temporaries on the stack.
+static void enlarge_stack(void) {
+    enum { STACK_BYTES = 100 << 20 };
+    struct rlimit limits;
+    getrlimit(RLIMIT_STACK, &limits);
+    limits.rlim_cur = smaller(STACK_BYTES, limits.rlim_max);
+    setrlimit(RLIMIT_STACK, &limits);
+}
+
+json_t *simulate(void *context) {
+    const simulation_job *job = running.job = context;
+    enlarge_stack();
+    // Standard output belongs to the result.
+    dup2(job->output, STDOUT_FILENO);
+    dup2(job->output, STDERR_FILENO);
     void *library = dlopen(job->built->library, RTLD_NOW);
     void (*design_main)(lockstep_drive *) = library ? dlsym(library, "lockstep_design_main") : NULL;
     if (!design_main) {
         failure why;
         fail(&why, "the design could not be loaded: %s", dlerror());
         why.exit_code = EXIT_NO_BUILD;
-        send_result(result_from_failure(&why));
+        send_result(result_of_failure(&why));
     }
     prepare_drive(job);
     if (running.drive.probed)

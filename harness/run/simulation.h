@@ -11,10 +11,11 @@ typedef struct {
     const design *built;
     const run_options *options;
     const char *case_directory; // The copy that a self-contained testbench reads, or NULL.
-    int result_file;
+    int output;                 // For what the design prints.
 } simulation_job;
 
-_Noreturn void simulate(const simulation_job *job);
+// A child_job's `run`, for a simulation_job.
+json_t *simulate(void *job);
 
 // The design's identity, with the timing seed that is in effect.
 json_t *simulation_identity(const design *built);

@@ -6,7 +6,6 @@
 
 #include "harness/case/case_files.h"
 #include "harness/support/files.h"
-#include "harness/support/json_fields.h"
 
 enum { MOST_HOST_WRITES = 64 };
 
@@ -38,20 +37,30 @@ bool testbench_prepare(testbench_run *bench, const test_case *source, const char
     return false;
 }
 
-void testbench_read_ending(const testbench_run *bench, int output, json_t *result) {
+void testbench_read_ending(const testbench_run *bench, run_result *result) {
     static const char prefix[] = "RESULT cycles=";
     char *line = NULL;
     size_t capacity = 0;
     rewind(bench->printed);
     while (getline(&line, &capacity, bench->printed) > 0) {
-        dprintf(output, "%s", line);
-        if (strncmp(line, prefix, strlen(prefix)) != 0)
+        if (!starts_with(line, prefix))
             continue;
-        set_number(result, "cycles", strtoull(line + strlen(prefix), NULL, 10));
         bool halted = strstr(line, " halted=1") && !strstr(line, " error=1");
-        set_text(result, "verdict", halted ? "pass" : "incomplete");
-        set_text(result, "message", halted ? NULL : "the design did not halt cleanly");
+        result->cycles = strtoull(line + strlen(prefix), NULL, 10);
+        result->verdict = halted ? VERDICT_PASS : VERDICT_INCOMPLETE;
+        free(result->message);
+        result->message = halted ? NULL : copy_string("the design did not halt cleanly");
     }
+    free(line);
+}
+
+void testbench_pass_on(const testbench_run *bench, bool is_whole, int output) {
+    char *line = NULL;
+    size_t capacity = 0;
+    rewind(bench->printed);
+    while (getline(&line, &capacity, bench->printed) > 0)
+        if (is_whole || strstr(line, "%Warning") || strstr(line, "%Error"))
+            dprintf(output, "%s", line);
     free(line);
 }
 

@@ -18,6 +18,10 @@ void strings_add_words(string_list *list, const char *words); // Split at white 
 bool strings_contain(const string_list *list, const char *text);
 void strings_free(string_list *list);
 
+static inline const char *text_or_empty(const char *text) {
+    return text ? text : "";
+}
+
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 

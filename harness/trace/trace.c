@@ -57,9 +57,10 @@ static void put_timing(envelope *out, const test_case *source) {
 }
 
 static char *describe(const trace *recorded) {
-    json_t *object = json_pack(
-        "{s:o, s:o, s:O?, s:O?}", "name", text_to_json(recorded->source->name), "case",
-        case_to_json(recorded->source), "result", recorded->result, "inputs", recorded->inputs);
+    json_t *object =
+        json_pack("{s:o, s:o, s:o, s:O?}", "name", text_to_json(recorded->source->name), "case",
+                  case_to_json(recorded->source), "result", result_to_json(recorded->result),
+                  "inputs", recorded->inputs);
     char *text = json_dumps(object, JSON_COMPACT);
     json_decref(object);
     if (!text)
@@ -178,11 +179,11 @@ static bool take_case(envelope *in, const json_t *description, trace *recorded, 
            case_add_runs_from_json(source, object, why);
 }
 
-static bool check_result(const trace *recorded, failure *why) {
-    const json_t *divergence = json_object_get(recorded->result, "divergence");
-    if (!*get_text(recorded->result, "verdict"))
-        return fail(why, "its result has no verdict");
-    return get_number(divergence, "slice") < recorded->source->slice_count ||
+static bool take_result(const json_t *description, trace *recorded, failure *why) {
+    if (!(recorded->result = result_from_json(json_object_get(description, "result"), why)))
+        return fail(why, "its result: %s", why->message);
+    const rtl_divergence *found = recorded->result->divergence;
+    return !found || found->slice < recorded->source->slice_count ||
            fail(why, "its divergence is on a slice that the case lacks");
 }
 
@@ -194,10 +195,9 @@ static bool take_body(envelope *in, trace *recorded, failure *why) {
         !(description = json_loadb((char *)text.bytes, text.size, JSON_REJECT_DUPLICATES, &error)))
         fail(why, "its description is not JSON: %s", error.text);
     buffer_free(&text);
-    recorded->result = json_incref(json_object_get(description, "result"));
     recorded->inputs = json_incref(json_object_get(description, "inputs"));
     bool is_good = description && take_case(in, description, recorded, why) &&
-                   check_result(recorded, why) &&
+                   take_result(description, recorded, why) &&
                    take_block(in, "window", &recorded->window, why) && envelope_is_used_up(in, why);
     json_decref(description);
     return is_good;
@@ -226,7 +226,7 @@ bool trace_read(const char *path, trace *recorded, failure *why) {
 
 void trace_free(trace *recorded) {
     case_destroy(recorded->source);
-    json_decref(recorded->result);
+    result_free(recorded->result);
     json_decref(recorded->inputs);
     buffer_free(&recorded->window);
     *recorded = (trace){0};

@@ -3,11 +3,12 @@
 #define HARNESS_TRACE_TRACE_H
 
 #include "harness/case/case.h"
+#include "harness/result/run_result.h"
 #include "sim/support/alloc.h"
 
 typedef struct {
     test_case *source;
-    json_t *result;     // As --json prints it, with the design's identity and options in "design".
+    run_result *result;
     json_t *inputs;     // Where the window starts, and what the model took from outside until then.
     byte_buffer window; // An event log of the last instructions.
 } trace;

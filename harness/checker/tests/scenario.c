@@ -59,15 +59,18 @@ static void play_line(checker *judge, const scenario *run, const char *line) {
 
 static void assert_same_offline(const checker *judge, test_case *source, json_t *result) {
     static const char *const fields[] = {"signature", "slice", "index", "location", "actual"};
-    trace recorded = {.source = source, .result = result, .inputs = checker_inputs(judge)};
+    trace recorded = {.source = source,
+                      .result = result_from_json(result, &(failure){0}),
+                      .inputs = checker_inputs(judge)};
     checker_write_window(judge, &recorded.window);
-    json_t *again = replay_offline(&recorded);
+    json_t *again = result_into_json(replay_offline(&recorded));
     assert_string_equal(get_text(again, "verdict"), "diverged");
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (!json_equal(json_object_get(json_object_get(result, "divergence"), fields[i]),
                         json_object_get(json_object_get(again, "divergence"), fields[i])))
             fail_msg("offline, the %s differs", fields[i]);
     json_decref(again);
+    result_free(recorded.result);
     json_decref(recorded.inputs);
     buffer_free(&recorded.window);
 }

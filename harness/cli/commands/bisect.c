@@ -1,13 +1,10 @@
-#include <string.h>
 #include <sys/stat.h>
 
 #include "harness/case/case_files.h"
 #include "harness/cli/trace_input.h"
 #include "harness/debug/bisect.h"
 #include "harness/debug/black_box.h"
-#include "harness/result/result.h"
 #include "harness/run/preflight.h"
-#include "harness/support/json_fields.h"
 
 enum { KEY_BLACK_BOX = 256, KEY_TIME, KEY_TRACE, DEFAULT_BUDGET_SECONDS = 120 };
 
@@ -45,26 +42,10 @@ static bool read_input(cli_arguments *given, trace *input, failure *why) {
     return input->source;
 }
 
-static void print_method(const json_t *result, FILE *out) {
-    const char *method = get_text(json_object_get(result, "bisect"), "method");
-    if (strcmp(method, "black-box") == 0)
-        black_box_print(result, out);
-    else if (strcmp(method, "snapshots") == 0)
-        fputs("\nThe corruption was found in snapshots of the run, with its timing undisturbed.\n",
-              out);
-    else if (strcmp(method, "ports") == 0)
-        fputs("\nOnly the ports were seen, so a wrong value is blamed on the instruction that "
-              "first puts it out.\n",
-              out);
-    else if (result_is(result, "diverged"))
-        fputs("\nThe live check names the instruction, and no corrupt array lies behind it.\n",
-              out);
-}
-
-static json_t *bisect(const bisect_arguments *own, cli_arguments *given, const trace *input) {
+static run_result *bisect(const bisect_arguments *own, cli_arguments *given, const trace *input) {
     const test_case *source = input->source;
     // A trace's program may well fault, after the divergence that it records.
-    json_t *result = input->result ? NULL : preflight(source);
+    run_result *result = input->result ? NULL : preflight(source);
     if (result)
         return result;
     bool uses_prefixes = own->is_black_box && black_box_suits(source->isa);
@@ -73,9 +54,9 @@ static json_t *bisect(const bisect_arguments *own, cli_arguments *given, const t
     design *built =
         cli_prepare_design(given, input, uses_prefixes ? BUILD_BLACK_BOX : BUILD_PROBED, &why);
     if (!built)
-        return result_from_failure(&why);
-    result = uses_prefixes ? black_box_bisect(source, built, &own->black_box)
-                           : bisect_live(source, built, own->trace_path);
+        return result_of_failure(&why);
+    result = uses_prefixes ? black_box_bisect(source, built, &own->black_box, cli_remarks())
+                           : bisect_live(source, built, own->trace_path, cli_remarks());
     design_destroy(built);
     return result;
 }
@@ -92,9 +73,9 @@ static int run(int argc, char **argv) {
     failure why;
     if (!read_input(&given, &input, &why))
         return cli_fail(&why);
-    json_t *result = bisect(&own, &given, &input);
+    run_result *result = bisect(&own, &given, &input);
     cli_release_trace(&given, &input);
-    return cli_finish_with(result, print_method);
+    return cli_finish(result);
 }
 
 const command bisect_command = {

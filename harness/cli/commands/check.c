@@ -45,7 +45,7 @@ static int check(int argc, char **argv) {
     if (!source)
         return cli_fail(&why);
     char *trace_path = own.trace ? copy_string(own.trace) : recording_default_path(own.events);
-    json_t *result = check_event_log(source, own.events, own.hang_cycles, trace_path);
+    run_result *result = check_event_log(source, own.events, own.hang_cycles, trace_path);
     free(trace_path);
     case_destroy(source);
     return cli_finish(result);

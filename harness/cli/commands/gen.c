@@ -1,8 +1,9 @@
+#include <stdlib.h>
+
 #include "harness/gen/gen.h"
 
 #include "harness/case/case_files.h"
 #include "harness/cli/cli.h"
-#include "harness/result/result.h"
 #include "harness/support/json_fields.h"
 
 enum {
@@ -85,11 +86,10 @@ static int report(const gen_arguments *own, const test_case *made) {
         printf("wrote %s: %s, %s\n", own->directory, own->isa->name, made->name);
         return EXIT_PASS;
     }
-    json_t *result = result_create("pass");
-    set_text(result, "isa", own->isa->name);
-    set_text(result, "case", own->directory);
-    set_number(result, "seed", own->generator.seed);
-    json_object_set_new(result, "config", config_to_json(own->isa, &made->config));
+    run_result *result = result_new(VERDICT_PASS, made);
+    free(result->case_name);
+    result->case_name = copy_string(own->directory);
+    result_attach(result, "seed", json_integer((json_int_t)own->generator.seed));
     return cli_finish(result);
 }
 

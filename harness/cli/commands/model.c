@@ -5,7 +5,6 @@
 #include "harness/case/model_run.h"
 #include "harness/cli/cli.h"
 #include "harness/result/report.h"
-#include "harness/result/result.h"
 #include "harness/support/json_fields.h"
 #include "sim/support/alloc.h"
 
@@ -47,24 +46,25 @@ static bool list_step(void *context, const model_step *step) {
     return !ferror(job->listing);
 }
 
-static json_t *describe(const test_case *source, const model_outcome *outcome) {
+static run_result *describe(const test_case *source, const model_outcome *outcome) {
     bool is_incomplete = outcome->ending == MODEL_STOPPED || !outcome->executed;
-    json_t *result = result_create(is_incomplete ? "incomplete" : "pass");
-    set_text(result, "isa", source->isa->name);
-    set_text(result, "case", source->name);
-    json_object_set_new(result, "config", config_to_json(source->isa, &source->config));
-    set_number(result, "retired", outcome->executed);
+    run_result *result = result_new(outcome->ending == MODEL_FAULTED       ? VERDICT_ILLEGAL
+                                    : outcome->ending == MODEL_UNSUPPORTED ? VERDICT_UNSUPPORTED
+                                    : is_incomplete                        ? VERDICT_INCOMPLETE
+                                                                           : VERDICT_PASS,
+                                    source);
+    result->retired = outcome->executed;
     if (outcome->ending == MODEL_FAULTED || outcome->ending == MODEL_UNSUPPORTED)
-        result_set_fault(result, outcome->ending == MODEL_FAULTED ? "illegal" : "unsupported",
-                         outcome->slice, outcome->index, outcome->pc, outcome->rule);
+        result_fault(result, outcome->slice, outcome->index, outcome->pc, outcome->rule);
     else if (is_incomplete)
-        set_text(result, "message",
-                 outcome->executed ? "the program has not ended at the step limit; see --max-steps"
-                                   : "the program is empty");
+        result_explain(result, "%s",
+                       outcome->executed
+                           ? "the program has not ended at the step limit; see --max-steps"
+                           : "the program is empty");
     return result;
 }
 
-static json_t *run_model(model_job *job) {
+static run_result *run_model(model_job *job) {
     const isa *set = job->source->isa;
     model_run_options run = {.step_limit = job->max_steps,
                              .visitor = {.after = job->listing ? list_step : NULL, .context = job}};
@@ -78,10 +78,10 @@ static int finish_with_json_listing(model_job *job) {
     char *text;
     size_t size;
     job->listing = open_memstream(&text, &size);
-    json_t *result = job->listing ? run_model(job) : NULL;
+    run_result *result = job->listing ? run_model(job) : NULL;
     if (!result || fclose(job->listing))
         out_of_memory();
-    set_text(result, "effects", text);
+    result_attach(result, "effects", text_to_json(text));
     free(text);
     return cli_finish(result);
 }
@@ -89,13 +89,13 @@ static int finish_with_json_listing(model_job *job) {
 // Standard output holds the listing and nothing else.
 static int finish_with_listing(model_job *job) {
     job->listing = stdout;
-    json_t *result = run_model(job);
+    run_result *result = run_model(job);
     if (fflush(stdout) || ferror(stdout))
         cli_usage_error("cannot write the listing to standard output");
-    int exit_code = result_exit_code(result);
+    int exit_code = result_status(result);
     if (exit_code != EXIT_PASS)
         report_print(result, stderr);
-    json_decref(result);
+    result_free(result);
     return exit_code;
 }
 

@@ -1,10 +1,6 @@
 #include "harness/debug/replay.h"
 
-#include <string.h>
-
 #include "harness/cli/trace_input.h"
-#include "harness/result/result.h"
-#include "harness/support/json_fields.h"
 
 enum { KEY_OFFLINE = 256, KEY_WAVE, KEY_WAVE_CYCLES, KEY_GIT_BISECT, KEY_TRACE };
 enum { GIT_GOOD = 0, GIT_BAD = 1, GIT_SKIP = 125, GIT_ABORT = 128 };
@@ -70,17 +66,6 @@ static int git_code_without_build(const design_options *wanted, const failure *w
     return why->exit_code == EXIT_NO_BUILD || is_about_sources ? GIT_SKIP : GIT_ABORT;
 }
 
-static int finish(json_t *result, bool is_for_git) {
-    if (result_is(result, "error"))
-        json_object_del(result, "replay");
-    const char *outcome = get_text(json_object_get(result, "replay"), "outcome");
-    int git_code = strcmp(outcome, "gone") == 0   ? GIT_GOOD
-                   : strcmp(outcome, "same") == 0 ? GIT_BAD
-                                                  : GIT_SKIP;
-    int exit_code = cli_finish_with(result, replay_print);
-    return is_for_git ? git_code : exit_code;
-}
-
 static int replay_on_design(const replay_arguments *own, const cli_arguments *given,
                             const trace *recorded) {
     failure why;
@@ -90,9 +75,12 @@ static int replay_on_design(const replay_arguments *own, const cli_arguments *gi
         int exit_code = cli_fail(&why);
         return own->is_for_git ? git_code_without_build(&given->design, &why) : exit_code;
     }
-    json_t *result = replay_live(recorded, built, &own->replay);
+    replay_outcome outcome;
+    int exit_code = cli_finish(replay_live(recorded, built, &own->replay, &outcome, cli_remarks()));
     design_destroy(built);
-    return finish(result, own->is_for_git);
+    if (!own->is_for_git)
+        return exit_code;
+    return outcome == REPLAY_GONE ? GIT_GOOD : outcome == REPLAY_SAME ? GIT_BAD : GIT_SKIP;
 }
 
 extern const command replay_command;
@@ -107,7 +95,7 @@ static int run(int argc, char **argv) {
         int exit_code = cli_fail(&why);
         return own.is_for_git ? GIT_ABORT : exit_code;
     }
-    int exit_code = own.is_offline ? finish(replay_recorded_events(&recorded), false)
+    int exit_code = own.is_offline ? cli_finish(replay_recorded_events(&recorded, cli_remarks()))
                                    : replay_on_design(&own, &given, &recorded);
     cli_release_trace(&given, &recorded);
     return exit_code;

@@ -10,7 +10,7 @@
 #include "harness/run/recording.h"
 #include "harness/verilator/build.h"
 
-enum { KEY_SEED = 256, KEY_LENGTH, KEY_ISA, KEY_TRACE, KEY_EVENTS_OUT };
+enum { KEY_SEED = 256, KEY_LENGTH, KEY_ISA, KEY_TRACE, KEY_EVENTS_OUT, KEY_VERBOSE };
 
 typedef struct {
     optional_number seed, length;
@@ -26,6 +26,8 @@ static const struct argp_option options[] = {
     {"trace", KEY_TRACE, "FILE", 0, "Where a divergence leaves its trace (below traces/out/)", 0},
     {"events-out", KEY_EVENTS_OUT, "FILE", 0, "Write every event; compressed if FILE ends in .gz",
      0},
+    {"verbose", KEY_VERBOSE, NULL, 0,
+     "Show what the design's testbench prints even if the run passes", 0},
     {0}};
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -48,6 +50,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         break;
     case KEY_EVENTS_OUT:
         own->run.events_path = text;
+        break;
+    case KEY_VERBOSE:
+        own->run.is_verbose = true;
         break;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -87,7 +92,7 @@ static char *default_trace_path(const test_case *source, const design_options *c
 }
 
 static int run_on_design(const test_case *source, const design_options *wanted, run_options how) {
-    json_t *result = preflight(source);
+    run_result *result = preflight(source);
     if (result)
         return cli_finish(result);
     failure why;

@@ -3,9 +3,7 @@
 
 #include "harness/case/case_files.h"
 #include "harness/cli/cli.h"
-#include "harness/debug/bisect.h"
 #include "harness/debug/explain.h"
-#include "harness/result/report.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/shell_word.h"
 
@@ -46,37 +44,26 @@ static void suggest(const char *purpose, const char *name, const char *trace_pat
                     const char *option, const char *ending) {
     char *own_name = shell_own_name(), *trace_word = shell_path(trace_path);
     char *output = ending ? sibling(trace_path, ending) : copy_string("");
-    printf("  # %s\n  %s %s %s%s%s\n", purpose, own_name, name, trace_word, option, output);
+    fprintf(cli_remarks(), "  # %s\n  %s %s %s%s%s\n", purpose, own_name, name, trace_word, option,
+            output);
     free(output);
     free(trace_word);
     free(own_name);
 }
 
-static void print_next_steps(const json_t *result) {
-    const char *path = get_text(result, "trace");
-    const json_t *divergence = json_object_get(result, "divergence");
-    puts("\nNext");
-    if (!has_field(json_object_get(result, "design"), "dut")) {
+static void print_next_steps(const run_result *result, const char *path) {
+    fputs("\nNext\n", cli_remarks());
+    if (!has_field(result->design, "dut")) {
         suggest("check the recorded events again", "replay", path, " --offline", NULL);
-        puts("  # the trace names no design: add yours to these, with --dut and --rtl");
+        fputs("  # the trace names no design: add yours to these, with --dut and --rtl\n",
+              cli_remarks());
     }
-    if (involves_corruption(divergence))
+    if (divergence_involves_corruption(result->divergence))
         suggest("the cycle at which the array went wrong", "bisect", path, "", NULL);
-    suggest("a program of a few instructions that fails alike", "shrink", path, " -o ",
-            "-small.trace");
+    if (result->divergence && !result->shrunk)
+        suggest("a program of a few instructions that fails alike", "shrink", path, " -o ",
+                "-small.trace");
     suggest("waves of these cycles", "replay", path, " --wave ", ".fst");
-}
-
-// The steps that follow take the place of the report's own replay command.
-static void print_explained(json_t *result) {
-    json_t *report = json_copy(result);
-    json_object_del(report, "trace");
-    report_print(report, stdout);
-    json_decref(report);
-    explanation_print(json_object_get(result, "explanation"), stdout);
-    if (has_field(result, "extracted"))
-        printf("\nThe case is in %s\n", get_text(result, "extracted"));
-    print_next_steps(result);
 }
 
 extern const command show_command;
@@ -94,13 +81,15 @@ static int run(int argc, char **argv) {
         trace_free(&recorded);
         return cli_fail(&why);
     }
-    json_object_set_new(recorded.result, "explanation", explain_trace(&recorded));
-    set_text(recorded.result, "trace", given.operands[0]);
-    set_text(recorded.result, "extracted", own.directory);
-    if (cli_wants_json())
-        cli_print_json(recorded.result);
-    else
-        print_explained(recorded.result);
+    run_result *result = result_copy(recorded.result);
+    result_attach(result, "explanation", explain_trace(&recorded, cli_remarks()));
+    result_attach(result, "extracted", text_to_json(own.directory));
+    if (own.directory)
+        fprintf(cli_remarks(), "\nThe case is in %s\n", own.directory);
+    print_next_steps(result, given.operands[0]);
+    // Those steps take the place of the report's own replay command.
+    result_set_trace(result, cli_wants_json() ? given.operands[0] : NULL);
+    cli_finish(result);
     trace_free(&recorded);
     return EXIT_PASS;
 }

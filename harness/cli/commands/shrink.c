@@ -1,10 +1,10 @@
 #include "harness/debug/shrink.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/cli/trace_input.h"
-#include "harness/support/json_fields.h"
 
 enum { KEY_TIME = 256, LINES_SHOWN = 40 };
 
@@ -24,13 +24,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
-static void print_program(const json_t *result, FILE *out) {
-    const json_t *summary = json_object_get(result, "shrink");
+static void print_program(const run_result *result, FILE *out) {
+    shrink_summary summary = shrink_summary_of(result);
     fprintf(out, "\nShrunk from %" PRIu64 " instructions to %" PRIu64 " in %" PRIu64 " runs%s:\n",
-            get_number(summary, "instructions_before"), get_number(summary, "instructions"),
-            get_number(summary, "trials"),
-            json_is_true(json_object_get(summary, "finished")) ? "" : ", when time ran out");
-    const char *line = get_text(summary, "program");
+            summary.instructions_before, summary.instructions, summary.trials,
+            summary.finished ? "" : ", when time ran out");
+    const char *line = summary.program;
     for (int shown = 0; *line && shown < LINES_SHOWN; shown++) {
         size_t length = strcspn(line, "\n");
         fprintf(out, "  %.*s\n", (int)length, line);
@@ -38,6 +37,7 @@ static void print_program(const json_t *result, FILE *out) {
     }
     if (*line)
         fputs("  ... `show --extract DIR --text` gives all of it\n", out);
+    free(summary.program);
 }
 
 extern const command shrink_command;
@@ -54,12 +54,13 @@ static int run(int argc, char **argv) {
     if (!cli_read_trace(&given, &recorded, &why))
         return cli_fail(&why);
     design *built = cli_prepare_design(&given, &recorded, BUILD_PROBED, &why);
-    json_t *result = built ? shrink_trace(&recorded, built, &own, &why) : NULL;
+    run_result *result = built ? shrink_trace(&recorded, built, &own, &why) : NULL;
     design_destroy(built);
     cli_release_trace(&given, &recorded);
     if (!result)
         return cli_fail(&why);
-    cli_finish_with(result, print_program);
+    print_program(result, cli_remarks());
+    cli_finish(result);
     return EXIT_PASS;
 }
 

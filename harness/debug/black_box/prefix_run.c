@@ -5,10 +5,8 @@
 #include "harness/debug/rewrite/excerpt.h"
 #include "harness/debug/rewrite/prefix.h"
 #include "harness/debug/rewrite/stream.h"
-#include "harness/result/result.h"
 #include "harness/run/run.h"
 #include "harness/support/files.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
 // With no events there is no silence to time, so a hang is a run far longer than its work.
@@ -54,14 +52,14 @@ static bool simulate(const test_case *cut, const design *built, const char *dire
                      prefix_run *run) {
     design limited = *built;
     limited.options.max_cycles = (optional_number){true, run->cycle_limit};
-    json_t *result =
+    run_result *result =
         run_case(cut, &limited,
                  &(run_options){.final_state_directory = directory, .output_path = "/dev/null"});
-    bool halted = result_is(result, "pass");
-    run->cycles = get_number(result, "cycles");
-    run->verdict = result_is(result, "incomplete") ? PREFIX_NOT_HALTED : PREFIX_ERROR;
-    fail(&run->why, "%s", get_text(result, "message"));
-    json_decref(result);
+    bool halted = result->verdict == VERDICT_PASS;
+    run->cycles = result->cycles;
+    run->verdict = result->verdict == VERDICT_INCOMPLETE ? PREFIX_NOT_HALTED : PREFIX_ERROR;
+    fail(&run->why, "%s", text_or_empty(result->message));
+    result_free(result);
     return halted;
 }
 

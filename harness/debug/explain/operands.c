@@ -5,8 +5,6 @@
 
 #include "harness/checker/history.h"
 #include "harness/debug/rewrite/element_map.h"
-#include "harness/result/divergence.h"
-#include "harness/support/json_fields.h"
 
 // Past this, a huge instruction's further operands go unmentioned.
 enum { MOST_OPERANDS = 1 << 20 };
@@ -118,11 +116,11 @@ static void take_last_values(const operand_list *list, const machine *model) {
 }
 
 bool operands_find(const trace *recorded, operand_list *found) {
-    const json_t *divergence = json_object_get(recorded->result, "divergence");
+    const rtl_divergence *divergence = recorded->result->divergence;
     *found = (operand_list){.recorded = recorded,
-                            .slice = (unsigned)get_number(divergence, "slice"),
-                            .index = get_number(divergence, "index")};
-    if (!has_field(divergence, "index") ||
+                            .slice = (unsigned)divergence->slice,
+                            .index = divergence->blamed.index.value};
+    if (!divergence->blamed.index.given ||
         !replay_history(found, found->index + 1,
                         &(model_visitor){.after = list_reads, .context = found}, NULL))
         return false;
@@ -135,18 +133,16 @@ bool operands_find(const trace *recorded, operand_list *found) {
 
 typedef struct {
     const operand_list *list;
-    json_t *writers;
+    operand_writers writers;
 } naming;
 
 static bool name_writers(void *context, const model_step *step) {
     const naming *self = context;
-    for (size_t i = 0; step->slice == self->list->slice && i < json_array_size(self->writers);
-         i++) {
-        json_t *writer = json_array_get(self->writers, i);
-        if (has_field(writer, "index") && get_number(writer, "index") == step->index)
-            json_object_update_new(writer, describe_instruction(self->list->recorded->source->isa,
-                                                                step->index, step->instruction->pc,
-                                                                step->instruction->words));
+    for (size_t i = 0; step->slice == self->list->slice && i < self->writers.count; i++) {
+        operand_writer *each = &self->writers.items[i];
+        if (each->writer == step->index && !each->instruction.index.given)
+            each->instruction = name_instruction(self->list->recorded->source->isa, step->index,
+                                                 step->instruction->pc, step->instruction->words);
     }
     return true;
 }
@@ -163,34 +159,30 @@ static int by_writer(const void *first, const void *second) {
     return by_location(a, b);
 }
 
-static json_t *describe_group(const operand_list *list, const operand *first, size_t count) {
-    const test_case *source = list->recorded->source;
-    json_t *group = json_pack(
-        "{s:s, s:o, s:s, s:n}", "space", source->isa->spaces[first->space].name, "location",
-        source->isa->locate(&source->config, first->space, first->address), "source",
-        first->writer == WRITER_NONE   ? "initial"
-        : first->writer == WRITER_HOST ? "host"
-                                       : "instruction",
-        "index");
-    set_number(group, "elements", count);
-    json_object_set_new(group, "slack", operands_slack(list, first));
-    if (first->writer < WRITER_HOST)
-        set_number(group, "index", first->writer);
+static operand_writer describe_group(const operand_list *list, const operand *first, size_t count) {
+    operand_writer group = {.writer = first->writer,
+                            .first =
+                                name_element(list->recorded->source, first->space, first->address),
+                            .source = copy_string(first->writer == WRITER_NONE   ? "initial"
+                                                  : first->writer == WRITER_HOST ? "host"
+                                                                                 : "instruction"),
+                            .elements = count};
+    operands_time_writer(list, &group);
     return group;
 }
 
-json_t *operands_describe(const operand_list *operands) {
+operand_writers operands_describe(const operand_list *operands) {
     operand *sorted = allocate_zeroed(operands->count, sizeof *sorted);
     memcpy(sorted, operands->items, operands->count * sizeof *sorted);
     qsort(sorted, operands->count, sizeof *sorted, by_writer);
-    naming self = {operands, json_array()};
+    naming self = {.list = operands};
     for (const operand *first = sorted, *end = sorted + operands->count, *next;
-         first < end && json_array_size(self.writers) < MOST_WRITERS; first = next) {
+         first < end && self.writers.count < MOST_WRITERS; first = next) {
         for (next = first;
              next < end && next->writer == first->writer && next->space == first->space;)
             next++;
-        json_array_append_new(self.writers,
-                              describe_group(operands, first, (size_t)(next - first)));
+        *(operand_writer *)LIST_ADD(&self.writers) =
+            describe_group(operands, first, (size_t)(next - first));
     }
     free(sorted);
     replay_history(operands, operands->index,

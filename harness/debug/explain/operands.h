@@ -29,20 +29,31 @@ typedef struct {
 // False if no instruction is blamed or the model does not get there. The caller frees `items`.
 bool operands_find(const trace *recorded, operand_list *found);
 
-// The cycles from when the item's writer was done to when the reader could read it: negative if
-// they overlapped, null if the trace's window does not hold both.
-json_t *operands_slack(const operand_list *operands, const operand *item);
+// An instruction, the host or the first contents, as the source of some operands in one space.
+typedef struct {
+    uint64_t writer;
+    named_instruction instruction;
+    named_element first;
+    char *source; // "instruction", "host" or "initial"
+    uint64_t elements;
+    // Signed cycles from when the writer was done to when the reader started, if the trace's window
+    // holds both. A unit may start long before it reads.
+    optional_number slack;
+    bool overtaken;               // The reader wrote a result before the writer was done.
+    optional_number explains, of; // Of the wrong values, if it were stale.
+} operand_writer;
+
+typedef LIST_OF(operand_writer) operand_writers;
+
+void operands_time_writer(const operand_list *operands, operand_writer *writer);
 // How long after its done a write may still be on its way into an array.
 uint32_t operands_settle_cycles(const operand_list *operands);
 
-// One object for each writer and space, the latest writer first: "space", "location" of the first
-// element, "elements", "slack", "source" ("instruction", "host" or "initial") and the instruction's
-// fields.
-json_t *operands_describe(const operand_list *operands);
+// The latest writer first.
+operand_writers operands_describe(const operand_list *operands);
 
-// The one of those `writers` that, had its write come too late, explains the RTL's wrong values,
-// with "explains" and "of" added; or NULL.
-json_t *operands_find_stale(const operand_list *operands, const json_t *writers,
-                            const wrong_elements *wrong);
+// The one of `writers` that, had its write come too late, explains the RTL's wrong values; or NULL.
+operand_writer *operands_find_stale(const operand_list *operands, const operand_writers *writers,
+                                    const wrong_elements *wrong);
 
 #endif

@@ -5,7 +5,8 @@ typedef struct {
     unsigned slice;
     uint64_t writer, reader;
     bool reads_at_issue; // Registers are read then, memories from the start on.
-    bool saw_writer, saw_done;
+    bool saw_writer, saw_done, is_overtaken;
+
     uint64_t writer_done, reader_start;
 } timing;
 
@@ -21,6 +22,9 @@ static bool note_event(void *context, const event *next) {
     if (next->index == found->reader &&
         (next->kind == EVENT_ISSUE || (next->kind == EVENT_START && !found->reads_at_issue)))
         found->reader_start = next->cycle;
+
+    found->is_overtaken |=
+        !found->saw_done && next->kind == EVENT_DONE && next->index == found->reader;
     return true;
 }
 
@@ -45,15 +49,18 @@ uint32_t operands_settle_cycles(const operand_list *operands) {
     return settle_cycles;
 }
 
-json_t *operands_slack(const operand_list *operands, const operand *item) {
+void operands_time_writer(const operand_list *operands, operand_writer *writer) {
     const test_case *source = operands->recorded->source;
     timing found = {.slice = operands->slice,
-                    .writer = item->writer,
+                    .writer = writer->writer,
                     .reader = operands->index,
-                    .reads_at_issue = item->space == source->isa->register_space};
-    if (item->writer < WRITER_HOST)
+                    .reads_at_issue = writer->first.space_id.value == source->isa->register_space};
+    if (writer->writer < WRITER_HOST)
         read_window(operands, note_event, &found);
-    return found.saw_writer && found.reader_start
-               ? json_integer((json_int_t)(found.reader_start - found.writer_done))
-               : json_null();
+    if (!found.saw_writer || !found.reader_start)
+        return;
+    writer->slack = known_number(found.reader_start - found.writer_done);
+    // The divergence's cycle is that of one of the reader's writes, or of its done.
+    writer->overtaken = found.is_overtaken || !found.saw_done ||
+                        operands->recorded->result->divergence->cycle.value < found.writer_done;
 }

@@ -1,10 +1,10 @@
 // Looks for a missed dependence: executes the blamed instruction alone, on operands of which one
 // writer's share still holds what it held before.
+
 #include <string.h>
 
 #include "harness/checker/history.h"
 #include "harness/debug/explain/operands.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
 // Operand elements loaded, over all the splits of one writer.
@@ -98,53 +98,48 @@ static size_t best_split(sandbox *self, uint64_t writer, bool with_all_raced) {
 }
 
 // A writer that was long done cannot have been overtaken, whatever the values suggest.
-static bool may_have_raced(const sandbox *self, const json_t *writer) {
-    const json_t *slack = json_object_get(writer, "slack");
-    return json_is_integer(slack) &&
-           json_integer_value(slack) < operands_settle_cycles(self->operands);
-}
 
-static uint64_t writer_of(const sandbox *self, const json_t *described) {
-    if (strcmp(get_text(described, "source"), "host") == 0)
-        return WRITER_HOST;
-    return may_have_raced(self, described) ? get_number(described, "index") : WRITER_NONE;
+static uint64_t writer_of(const sandbox *self, const operand_writer *described) {
+    bool may_have_raced = described->slack.given &&
+                          (int64_t)described->slack.value < operands_settle_cycles(self->operands);
+    return described->writer == WRITER_HOST || may_have_raced ? described->writer : WRITER_NONE;
 }
 
 // One writer alone is the better answer, so that is tried first.
-static const json_t *likeliest_writer(sandbox *self, const json_t *writers, size_t *explained) {
-    const json_t *likeliest = NULL;
+static operand_writer *likeliest_writer(sandbox *self, const operand_writers *writers,
+                                        size_t *explained) {
+    operand_writer *likeliest = NULL;
     for (int with_all_raced = 0; with_all_raced <= (self->raced_count > 1); with_all_raced++)
-        for (size_t i = 0; i < json_array_size(writers) && *explained < self->wrong->count; i++) {
-            uint64_t writer = writer_of(self, json_array_get(writers, i));
+        for (size_t i = 0; i < writers->count && *explained < self->wrong->count; i++) {
+            uint64_t writer = writer_of(self, &writers->items[i]);
             size_t count = writer == WRITER_NONE ? 0 : best_split(self, writer, with_all_raced);
-            likeliest = count > *explained ? json_array_get(writers, i) : likeliest;
+            likeliest = count > *explained ? &writers->items[i] : likeliest;
             *explained = larger(*explained, count);
         }
     return likeliest;
 }
 
-static json_t *search_writers(sandbox *self, const json_t *writers) {
+static operand_writer *search_writers(sandbox *self, const operand_writers *writers) {
     // If right operands gave the wrong values too, the sandbox would lack something.
     if (count_explained(self, (staleness){.writer = WRITER_NONE}))
         return NULL;
-    for (size_t i = 0; i < json_array_size(writers); i++) {
-        self->raced[self->raced_count] = writer_of(self, json_array_get(writers, i));
+    for (size_t i = 0; i < writers->count; i++) {
+        self->raced[self->raced_count] = writer_of(self, &writers->items[i]);
         self->raced_count += self->raced[self->raced_count] != WRITER_NONE;
     }
     size_t written = 0, explained = 0;
     for (size_t i = 0; i < self->wrong->count; i++)
         written += self->wrong->items[i].has_actual;
-    const json_t *writer = likeliest_writer(self, writers, &explained);
-    if (2 * explained <= written)
+    operand_writer *writer = likeliest_writer(self, writers, &explained);
+    if (!writer || 2 * explained <= written)
         return NULL;
-    json_t *stale = json_deep_copy(writer);
-    set_number(stale, "explains", explained);
-    set_number(stale, "of", written);
-    return stale;
+    writer->explains = known_number(explained);
+    writer->of = known_number(written);
+    return writer;
 }
 
-json_t *operands_find_stale(const operand_list *operands, const json_t *writers,
-                            const wrong_elements *wrong) {
+operand_writer *operands_find_stale(const operand_list *operands, const operand_writers *writers,
+                                    const wrong_elements *wrong) {
     const test_case *source = operands->recorded->source;
     if (!wrong->count)
         return NULL;
@@ -157,7 +152,7 @@ json_t *operands_find_stale(const operand_list *operands, const json_t *writers,
     // A stale address reads elsewhere, so the rest of the state matters too.
     history_run(self.alone, operands->recorded->inputs, self.model, operands->slice,
                 operands->index, NULL);
-    json_t *stale = search_writers(&self, writers);
+    operand_writer *stale = search_writers(&self, writers);
     self.isa->destroy(self.model);
     case_destroy(self.alone);
     effects_free(&self.record);

@@ -4,7 +4,6 @@
 #include "harness/debug/rewrite/code.h"
 #include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/shrink/shrinker.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 #include "sim/bit_field.h"
 
@@ -102,7 +101,7 @@ void shrink_by_dropping_instructions(shrinker *self) {
 
 void shrink_by_keeping_the_end(shrinker *self) {
     enum { MOST_KEPT = 4 };
-    unsigned slice = (unsigned)get_number(json_object_get(self->result, "divergence"), "slice");
+    unsigned slice = (unsigned)self->result->divergence->slice;
     code_place start = {self->best->run_count - 1, slice, 0};
     size_t length = case_program_length(self->best, start.run, slice);
     for (size_t kept = 1; kept <= MOST_KEPT && kept < length; kept *= 2)
@@ -174,11 +173,13 @@ static bool try_skipping(shrinker *self, code_place place, uint64_t rows, uint64
 
 // Lowering a count cuts what follows the wrong element; this cuts what comes before it.
 void shrink_by_narrowing_tiles(shrinker *self) {
-    const json_t *divergence = json_object_get(self->result, "divergence");
-    const json_t *tile = json_object_get(divergence, "tile");
-    uint64_t row = get_number(tile, "row"), column = get_number(tile, "column");
+    const rtl_divergence *divergence = self->result->divergence;
+    if (!divergence->tile)
+        return;
+    uint64_t row = divergence->tile->row.value, column = divergence->tile->column.value;
     stream_place blamed;
-    if (!rewriter_for(self->best->isa)->skip_ahead || !shrinker_find(self, divergence, &blamed))
+    if (!rewriter_for(self->best->isa)->skip_ahead ||
+        !shrinker_find(self, &divergence->blamed, &blamed))
         return;
     code_place place = {blamed.run, blamed.slice, blamed.instruction.pc};
     if (place.pc < case_program_length(self->best, place.run, place.slice) &&

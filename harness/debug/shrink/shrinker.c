@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/result/result.h"
 #include "harness/run/run.h"
 #include "harness/support/files.h"
-#include "harness/support/json_fields.h"
 
 // How far past its divergence the original is followed to see whether it halts.
 enum { STEPS_PAST_DIVERGENCE = 4000000 };
@@ -21,27 +19,26 @@ uint64_t shrinker_instructions(const shrinker *self) {
     return self->measured.weight[WEIGHT_INSTRUCTIONS];
 }
 
-bool shrinker_find(const shrinker *self, const json_t *described, stream_place *found) {
-    unsigned slice = (unsigned)get_number(json_object_get(self->result, "divergence"), "slice");
-    return has_field(described, "index") &&
-           stream_find_index(self->best, slice, get_number(described, "index"), found);
+bool shrinker_find(const shrinker *self, const named_instruction *named, stream_place *found) {
+    return named->index.given &&
+           stream_find_index(self->best, (unsigned)self->result->divergence->slice,
+                             named->index.value, found);
 }
 
-static json_t *run_trial(shrinker *self, const test_case *candidate) {
+static run_result *run_trial(shrinker *self, const test_case *candidate) {
     self->trials++;
     return run_case(candidate, &self->built,
                     &(run_options){.trace_path = self->trial_trace, .output_path = "/dev/null"});
 }
 
-static bool fails_alike(const shrinker *self, const json_t *result) {
-    const char *signature = result_signature(result);
-    return signature && strcmp(signature, self->signature) == 0;
+static bool fails_alike(const shrinker *self, const run_result *result) {
+    return divergence_has_signature(result->divergence, self->signature);
 }
 
 // The output always holds the best so far, so an interrupted shrinking loses nothing.
-static bool publish_trial(const shrinker *self, const json_t *result) {
-    if (!has_field(result, "trace"))
-        return fail(self->why, "%s", get_text(result, "message"));
+static bool publish_trial(const shrinker *self, const run_result *result) {
+    if (!result->trace)
+        return fail(self->why, "%s", result->message);
     const char *path = self->options->trace_path;
     byte_buffer contents = {0};
     bool is_written = file_read(self->trial_trace, SIZE_MAX / 2, &contents, self->why) &&
@@ -51,14 +48,15 @@ static bool publish_trial(const shrinker *self, const json_t *result) {
     return is_written;
 }
 
-static void adopt(shrinker *self, test_case *candidate, const survey *measured, json_t *result) {
+static void adopt(shrinker *self, test_case *candidate, const survey *measured,
+                  run_result *result) {
     if (self->options->progress && self->best &&
         measured->weight[WEIGHT_INSTRUCTIONS] < shrinker_instructions(self))
         fprintf(self->options->progress,
                 "down to %" PRIu64 " instructions after %" PRIu64 " runs\n",
                 measured->weight[WEIGHT_INSTRUCTIONS], self->trials);
     case_destroy(self->best);
-    json_decref(self->result);
+    result_free(self->result);
     self->best = candidate;
     self->measured = *measured;
     self->result = result;
@@ -67,35 +65,34 @@ static void adopt(shrinker *self, test_case *candidate, const survey *measured, 
 }
 
 // Only a bundled or strict design promises what state that no probe sees holds after a reset.
-static unsigned unseen_spaces(const shrinker *self, const isa *set, const json_t *result) {
-    const json_t *names = json_object_get(result, "unseen");
+static unsigned unseen_spaces(const shrinker *self, const isa *set, const run_result *result) {
     unsigned spaces = 0;
-    for (size_t i = 0; i < json_array_size(names) && !self->built.strict; i++)
+    for (size_t i = 0; i < result->unseen.count && !self->built.strict; i++)
         for (unsigned space = 0; space < set->space_count; space++)
-            if (strcmp(json_string_value(json_array_get(names, i)), set->spaces[space].name) == 0)
+            if (strcmp(result->unseen.items[i], set->spaces[space].name) == 0)
                 spaces |= 1U << space;
     return spaces;
 }
 
-static void explain_mismatch(const shrinker *self, const json_t *result) {
-    if (result_is(result, "error"))
-        fail(self->why, "%s", get_text(result, "message"));
+static void explain_mismatch(const shrinker *self, const run_result *result) {
+    if (result->verdict == VERDICT_ERROR)
+        fail(self->why, "%s", result->message);
     else
         fail(self->why, "nothing to shrink: on this design the trace's case gives %s, not %s",
-             result_signature(result) ? result_signature(result) : get_text(result, "verdict"),
+             result->divergence ? result->divergence->signature : verdict_words[result->verdict],
              self->signature);
 }
 
 bool shrinker_start(shrinker *self, const test_case *original) {
-    json_t *result = run_trial(self, original);
+    run_result *result = run_trial(self, original);
     if (!fails_alike(self, result)) {
         explain_mismatch(self, result);
-        json_decref(result);
+        result_free(result);
         return false;
     }
     self->unseen_spaces = unseen_spaces(self, original->isa, result);
-    survey measured = survey_case(original, get_number(result, "retired") + STEPS_PAST_DIVERGENCE,
-                                  self->unseen_spaces);
+    survey measured =
+        survey_case(original, result->retired + STEPS_PAST_DIVERGENCE, self->unseen_spaces);
     adopt(self, case_copy(original), &measured, result);
     return true;
 }
@@ -120,14 +117,14 @@ bool shrinker_try(shrinker *self, test_case *candidate) {
     if (candidate && !shrinker_must_stop(self)) {
         survey measured = survey_case(
             candidate, shrinker_instructions(self) + candidate->slice_count, self->unseen_spaces);
-        json_t *result = is_worth_a_trial(self, &measured) && is_new(self, &measured)
-                             ? run_trial(self, candidate)
-                             : NULL;
+        run_result *result = is_worth_a_trial(self, &measured) && is_new(self, &measured)
+                                 ? run_trial(self, candidate)
+                                 : NULL;
         if (result && fails_alike(self, result)) {
             adopt(self, candidate, &measured, result);
             return true;
         }
-        json_decref(result);
+        result_free(result);
     }
     case_destroy(candidate);
     return false;

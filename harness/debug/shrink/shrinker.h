@@ -23,7 +23,7 @@ typedef struct {
 
     test_case *best;
     survey measured;
-    json_t *result;
+    run_result *result;
 } shrinker;
 
 // Runs the original, which becomes the best so far. False if it does not fail as recorded.
@@ -33,7 +33,7 @@ bool shrinker_try(shrinker *self, test_case *candidate);
 bool shrinker_must_stop(const shrinker *self);
 uint64_t shrinker_instructions(const shrinker *self);
 // Where in the best case's stream one of its result's instructions is.
-bool shrinker_find(const shrinker *self, const json_t *described, stream_place *found);
+bool shrinker_find(const shrinker *self, const named_instruction *named, stream_place *found);
 
 void shrink_by_isolating(shrinker *self);
 void shrink_by_keeping_one_instruction(shrinker *self);

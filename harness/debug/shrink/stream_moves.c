@@ -2,7 +2,6 @@
 #include "harness/debug/rewrite/excerpt.h"
 #include "harness/debug/rewrite/prefix.h"
 #include "harness/debug/shrink/shrinker.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
 enum { PARTNER_DISTANCE = 8, WIDEST_EXCERPT = 4096 };
@@ -10,9 +9,9 @@ enum { PARTNER_DISTANCE = 8, WIDEST_EXCERPT = 4096 };
 // With no instruction blamed, the place that the run had reached.
 static uint64_t blamed_position(const shrinker *self) {
     stream_place blamed;
-    return shrinker_find(self, json_object_get(self->result, "divergence"), &blamed)
+    return shrinker_find(self, &self->result->divergence->blamed, &blamed)
                ? blamed.position
-               : larger(get_number(self->result, "retired"), 1) - 1;
+               : larger(self->result->retired, 1) - 1;
 }
 
 static bool try_excerpt(shrinker *self, uint64_t first, uint64_t end, uint64_t also) {
@@ -22,9 +21,9 @@ static bool try_excerpt(shrinker *self, uint64_t first, uint64_t end, uint64_t a
 }
 
 static bool try_with_culprit(shrinker *self, uint64_t blamed) {
-    const json_t *culprit = json_object_get(json_object_get(self->result, "divergence"), "culprit");
+    const divergence_culprit *culprit = self->result->divergence->culprit;
     stream_place found;
-    return shrinker_find(self, culprit, &found) &&
+    return culprit && shrinker_find(self, &culprit->instruction, &found) &&
            try_excerpt(self, blamed, blamed + 1, found.position);
 }
 

@@ -82,13 +82,16 @@ static void the_map_marks_what_is_wrong_missing_and_unknown(void **state) {
 
 // Instruction 1 loads 2.0 over the 1.0 that instruction 0 left; instruction 2 sums both words.
 static json_t *stale_verdict(const char *actual, unsigned load_done) {
-    trace recorded = {.source = assembled_case(
-                          &isa_otpu, NULL,
-                          "VOP FILL dst=0 b_imm imm=1.0 rows=1 cols=2; LD dst=0 src=0 words=2;"
-                          "VOP RSUM dst=9 a=0 rows=1 cols=2; HALT;"),
-                      .result = json_pack("{s:{s:s, s:i, s:i, s:[[iiiss]]}}", "divergence", "kind",
-                                          "value", "index", 2, "space_id", LOCKSTEP_OTPU_TMEM,
-                                          "elements", 0, 0, 9, "0x40800000", actual)};
+    trace recorded = {
+        .source =
+            assembled_case(&isa_otpu, NULL,
+                           "VOP FILL dst=0 b_imm imm=1.0 rows=1 cols=2; LD dst=0 src=0 words=2;"
+                           "VOP RSUM dst=9 a=0 rows=1 cols=2; HALT;"),
+        .result = result_from_reply(
+            json_pack("{s:s, s:{s:s, s:s, s:i, s:i, s:i, s:[[iiiss]]}}", "verdict", "diverged",
+                      "divergence", "kind", "value", "signature", "", "index", 2, "cycle", 70,
+                      "space_id", LOCKSTEP_OTPU_TMEM, "elements", 0, 0, 9, "0x40800000", actual),
+            &(failure){0})};
     sparse_memory_write(recorded.source->slices[0].dram, 0, (float[]){2, 2}, 2 * sizeof(float));
     const char *words = "0 0 0 0 0 0 0 0";
     buffer_print(&recorded.window, "# lockstep events 1\n1 0 issue 1 1 %s\n2 0 issue 2 2 %s\n",
@@ -96,9 +99,13 @@ static json_t *stale_verdict(const char *actual, unsigned load_done) {
     buffer_print(&recorded.window,
                  load_done < 50 ? "%u 0 done 1\n50 0 start 2 3\n" : "50 0 start 2 3\n%u 0 done 1\n",
                  load_done);
-    json_t *explanation = explain_trace(&recorded);
+    FILE *sink = fopen("/dev/null", "w");
+    json_t *explanation = explain_trace(&recorded, sink);
+    fclose(sink);
     const json_t *writer = json_array_get(json_object_get(explanation, "operands"), 0);
     assert_string_equal(get_text(writer, "op"), "LD");
+    // The reader may have started first, but it wrote only after the load was done.
+    assert_true(json_is_false(json_object_get(writer, "overtaken")));
     assert_int_equal(json_integer_value(json_object_get(writer, "slack")), 50 - (int)load_done);
     json_t *index = json_incref(json_object_get(json_object_get(explanation, "stale"), "index"));
     json_decref(explanation);
@@ -119,19 +126,21 @@ static void a_stale_operand_is_claimed_only_when_values_and_timing_agree(void **
 }
 
 static void spoil(json_t *value, rng *random) {
-    static const char *const oddities[] = {
-        "null", "0", "-1", "9223372036854775807", "4294967296", "\"\"", "[]", "{}", "[[]]", "3"};
+    static const char *const oddities[] = {"0", "-1", "9223372036854775807", "4294967296", "3"};
     size_t count = json_is_array(value) ? json_array_size(value) : json_object_size(value);
     void *field = json_object_iter(value);
     for (size_t i = 0; i < count; i++, field = json_object_iter_next(value, field)) {
         json_t *oddity =
             json_loads(oddities[rng_below(random, COUNT_OF(oddities))], JSON_DECODE_ANY, NULL);
+        json_t *inner = field ? json_object_iter_value(field) : json_array_get(value, i);
+        // Values of another type are refused when the trace is read.
+        json_t *other = json_is_integer(inner) ? oddity : json_null();
         if (!rng_percent(random, 6))
-            spoil(field ? json_object_iter_value(field) : json_array_get(value, i), random);
+            spoil(inner, random);
         else if (field)
-            json_object_iter_set(value, field, oddity);
+            json_object_iter_set(value, field, other);
         else
-            json_array_set(value, i, oddity);
+            json_array_set(value, i, other);
         json_decref(oddity);
     }
 }
@@ -141,18 +150,19 @@ static void odd_results_are_explained_as_far_as_they_go(void **state) {
     trace recorded;
     failure why;
     assert_true(trace_read("traces/otpu-missed-dependence.trace", &recorded, &why));
-    json_t *original = recorded.result;
+    run_result *original = recorded.result;
     FILE *sink = fopen("/dev/null", "w");
     rng random = {1};
     for (int round = 0; round < 300; round++) {
-        recorded.result = json_deep_copy(original);
-        spoil(recorded.result, &random);
-        json_t *explanation = explain_trace(&recorded);
+        json_t *spoilt = result_to_json(original);
+        spoil(spoilt, &random);
+        recorded.result = result_from_reply(spoilt, &why);
+        json_t *explanation = explain_trace(&recorded, sink);
         assert_true(json_is_array(json_object_get(explanation, "units")));
         report_print(recorded.result, sink);
-        explanation_print(explanation, sink);
+
         json_decref(explanation);
-        json_decref(recorded.result);
+        result_free(recorded.result);
     }
     fclose(sink);
     recorded.result = original;

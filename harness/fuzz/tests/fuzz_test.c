@@ -88,7 +88,8 @@ static char *summarize(json_t *result) {
 static char *check_log(const test_case *source, const byte_buffer *log) {
     unlink("trace");
     put_bytes("log", log->bytes, log->size);
-    return summarize(check_event_log(source, "log", (optional_number){0}, "trace"));
+    return summarize(
+        result_into_json(check_event_log(source, "log", (optional_number){0}, "trace")));
 }
 
 static void use_trace(const char *path) {
@@ -99,12 +100,12 @@ static void use_trace(const char *path) {
     if (!is_read)
         return;
     FILE *out = fopen("/dev/null", "we");
-    json_t *explanation = explain_trace(&recorded);
+    json_t *explanation = explain_trace(&recorded, out);
     report_print(recorded.result, out);
-    explanation_print(explanation, out);
+
     json_decref(explanation);
     fclose(out);
-    json_decref(replay_offline(&recorded));
+    result_free(replay_offline(&recorded));
     trace_free(&recorded);
 }
 
@@ -124,20 +125,26 @@ static void mutate_trace_body(rng *random, const char *path) {
     buffer_free(&body);
 }
 
+static run_result *mutated_result(rng *random, run_result *result) {
+    json_t *object = result_into_json(result);
+    mutate_json(random, rng_percent(random, 70) ? json_object_get(object, "divergence") : object);
+    return result_from_reply(object, &(failure){0});
+}
+
 static void fuzz_trace(rng *random, const char *signature) {
     trace recorded;
     failure why;
     if (!trace_read("trace", &recorded, &why))
         fail_msg("%s\n", why.message);
-    char *replayed = summarize(replay_offline(&recorded));
+    char *replayed = summarize(result_into_json(replay_offline(&recorded)));
     assert_string_equal(replayed, signature);
     free(replayed);
 
     uint32_t part = rng_below(random, 5);
     if (part == 0)
-        mutate_json(random, json_object_get(recorded.result, "divergence"));
+        recorded.result = mutated_result(random, recorded.result);
     if (part == 1)
-        mutate_json(random, rng_percent(random, 70) ? recorded.inputs : recorded.result);
+        mutate_json(random, recorded.inputs);
     if (part == 2)
         mutate_bytes(random, &recorded.window);
     if (part == 3)

@@ -41,11 +41,11 @@ static test_case *generate(const design_options *options, const isa *set, uint64
 }
 
 static json_t *run(const design *built, const test_case *source, const char *state_directory) {
-    return run_case(source, built,
-                    &(run_options){.output_path = "/dev/null",
-                                   .timeout_seconds = TIMEOUT_SECONDS,
-                                   .run_to_end = state_directory,
-                                   .final_state_directory = state_directory});
+    return result_into_json(run_case(source, built,
+                                     &(run_options){.output_path = "/dev/null",
+                                                    .timeout_seconds = TIMEOUT_SECONDS,
+                                                    .run_to_end = state_directory,
+                                                    .final_state_directory = state_directory}));
 }
 
 // Of the final TMEM and DRAM. False if the design died before it left them.

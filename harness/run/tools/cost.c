@@ -7,14 +7,14 @@
 
 #include "harness/case/case_files.h"
 #include "harness/result/report.h"
-#include "harness/result/result.h"
+#include "harness/result/run_result.h"
 #include "harness/run/run.h"
 #include "harness/support/duration.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 #include "harness/verilator/build.h"
 
-static _Noreturn void give_up(const json_t *result) {
+static _Noreturn void give_up(const run_result *result) {
     report_print(result, stderr);
     exit(EXIT_BAD_INPUT);
 }
@@ -34,18 +34,18 @@ static void note_peak_memory(void *context, json_t *result) {
 }
 
 // A run that ends late is not counted, since the one beside it may have stopped by then.
-static json_t *run_for(const test_case *source, const design *built, double seconds) {
+static run_result *run_for(const test_case *source, const design *built, double seconds) {
     double end = monotonic_seconds() + seconds, cpu_before = children_cpu_seconds(), mean = 0;
-    json_t *result = NULL;
+    run_result *result = NULL;
     for (unsigned runs = 1; runs == 1 || monotonic_seconds() < end; runs++) {
-        json_decref(result);
+        result_free(result);
         result = run_case(source, built, &(run_options){.observer.on_result = note_peak_memory});
-        if (!result_is(result, "pass"))
+        if (result->verdict != VERDICT_PASS)
             give_up(result);
         if (runs == 1 || monotonic_seconds() < end)
             mean = (children_cpu_seconds() - cpu_before) / runs;
     }
-    json_object_set_new(result, "seconds", json_real(mean));
+    result_attach(result, "seconds", json_real(mean));
     return result;
 }
 
@@ -63,7 +63,8 @@ int main(int argc, char **argv) {
         source ? design_prepare(&(design_options){0}, source->isa, &source->config, variant, &why)
                : NULL;
     if (!built)
-        give_up(result_from_failure(&why));
-    return json_dumpf(run_for(source, built, (double)seconds), stdout, 0) == 0 ? EXIT_PASS
-                                                                               : EXIT_BAD_INPUT;
+        give_up(result_of_failure(&why));
+    return json_dumpf(result_into_json(run_for(source, built, (double)seconds)), stdout, 0) == 0
+               ? EXIT_PASS
+               : EXIT_BAD_INPUT;
 }

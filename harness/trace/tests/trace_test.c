@@ -10,7 +10,7 @@ static trace sample(void) {
     isa_config config = config_defaults(&isa_otpu);
     assert_true(isa_otpu.resolve_config(&config, &(failure){0}));
     trace made = {.source = case_create(&isa_otpu, &config, "seed 7"),
-                  .result = json_pack("{s:s}", "verdict", "diverged"),
+                  .result = result_new(VERDICT_INCOMPLETE, NULL),
                   .inputs = json_pack("{s:i}", "hang_cycles", 5)};
     case_append_words(made.source, 0, words, COUNT_OF(words));
     case_add_run(made.source)->arguments[1] = 3;
@@ -54,7 +54,8 @@ static void round_trips(void **state) {
     assert_true(trace_read("made", &read, &why));
     const case_slice *slice = &read.source->slices[0];
     assert_string_equal(read.source->name, "seed 7");
-    assert_true(json_equal(read.result, made.result) && json_equal(read.inputs, made.inputs));
+    assert_true(read.result->verdict == made.result->verdict &&
+                json_equal(read.inputs, made.inputs));
     assert_int_equal(read.window.size, made.window.size);
     assert_memory_equal(read.window.bytes, made.window.bytes, made.window.size);
     assert_int_equal(read.source->run_count, 2);
@@ -107,7 +108,9 @@ static void validates_the_case_inside(void **state) {
     made.source->slices[0].word_count--;
     assert_resealed_is_refused(file_of(made), "within an instruction");
     made = sample();
-    json_object_set_new(made.result, "divergence", json_pack("{s:i}", "slice", 1));
+    made.result->verdict = VERDICT_DIVERGED;
+    made.result->divergence = divergence_new(DIVERGENCE_HANG, 1);
+    made.result->divergence->signature = copy_string("1:hang:-:-");
     assert_resealed_is_refused(file_of(made), "a slice that the case lacks");
 }
 
