@@ -26,9 +26,10 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP -c $< -o $@
 
-# Designs are loaded as shared objects and find the public functions in the command itself.
+# Designs and references are shared objects, which find the public functions in the command itself.
+EXPORTS := $(foreach name,$(PUBLIC_SYMBOLS),'-Wl,--export-dynamic-symbol=$(name)')
 $(BUILD)/lockstep: $(call objects_of,$(CLI_SOURCES)) $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) '-Wl,--export-dynamic-symbol=lockstep_*' $^ $(LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(EXPORTS) $^ $(LIBS) -o $@
 
 # One object with only public names left global, so ours cannot collide with a testbench's.
 $(BUILD)/obj/liblockstep.o: $(LIBRARY_OBJECTS)

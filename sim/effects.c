@@ -12,8 +12,9 @@ void effects_free(effects *record) {
     *record = (effects){0};
 }
 
-void effects_add_write(effects *record, unsigned space, unsigned element_bytes, uint64_t address,
-                       const void *values, uint32_t count) {
+static inline void add_write(effects *record, unsigned space, unsigned element_bytes,
+                             uint64_t address, const void *values, uint32_t count,
+                             effects_timing timing) {
     if (!record || !count)
         return;
     size_t offset = record->data_size, size = (size_t)count * element_bytes;
@@ -24,15 +25,26 @@ void effects_add_write(effects *record, unsigned space, unsigned element_bytes, 
     if (record->write_count) {
         effects_write *last = &record->writes[record->write_count - 1];
         if (last->space == space && last->address + last->count == address &&
-            count <= UINT32_MAX - last->count) {
+            last->timing == timing && count <= UINT32_MAX - last->count) {
             last->count += count;
             return;
         }
     }
     record->writes = reserve_array(record->writes, &record->write_capacity, record->write_count + 1,
                                    sizeof *record->writes);
-    record->writes[record->write_count++] =
-        (effects_write){address, offset, count, (uint8_t)space, (uint8_t)element_bytes};
+    record->writes[record->write_count++] = (effects_write){
+        address, offset, count, (uint8_t)space, (uint8_t)element_bytes, (uint8_t)timing};
+}
+
+void effects_add_write(effects *record, unsigned space, unsigned element_bytes, uint64_t address,
+                       const void *values, uint32_t count) {
+    add_write(record, space, element_bytes, address, values, count, WRITE_NOW);
+}
+
+void effects_add_timed_write(effects *record, unsigned space, unsigned element_bytes,
+                             uint64_t address, const void *values, uint32_t count,
+                             effects_timing timing) {
+    add_write(record, space, element_bytes, address, values, count, timing);
 }
 
 void effects_add_read(effects *record, effects_region region) {
@@ -41,6 +53,32 @@ void effects_add_read(effects *record, effects_region region) {
     record->reads = reserve_array(record->reads, &record->read_capacity, record->read_count + 1,
                                   sizeof *record->reads);
     record->reads[record->read_count++] = region;
+}
+
+static bool region_meets(const effects_region *region, uint64_t address, uint64_t count) {
+    // Only the first row that ends past `address` can be the nearest.
+    uint64_t first_end = region->address + region->count, row = 0;
+    if (address >= first_end && region->stride)
+        row = (address - first_end) / region->stride + 1;
+    return row < region->rows && effects_ranges_meet(region->address + row * region->stride,
+                                                     region->count, address, count);
+}
+
+bool effects_reads(const effects *record, unsigned space, uint64_t address, uint64_t count) {
+    for (size_t i = 0; i < record->read_count; i++)
+        if (record->reads[i].space == space && region_meets(&record->reads[i], address, count))
+            return true;
+    return false;
+}
+
+bool effects_writes(const effects *record, unsigned space, uint64_t address, uint64_t count) {
+    for (size_t i = 0; i < record->write_count; i++) {
+        const effects_write *write = &record->writes[i];
+        if (write->space == space &&
+            effects_ranges_meet(write->address, write->count, address, count))
+            return true;
+    }
+    return false;
 }
 
 static int compare_places(const void *first, const void *second) {

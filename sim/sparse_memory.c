@@ -11,7 +11,8 @@ enum { SMALL_SLAB_BYTES = 64 << 10, SMALL_SLABS = 4, HUGE_SLAB_BYTES = 2 << 20 }
 
 struct sparse_memory {
     const sparse_memory *base;
-    uint8_t **tables[FANOUT];
+    uint8_t ***tables;
+    size_t table_count;
     uint8_t **slabs; // Pages are cut from these, in order.
     size_t slab_count, slab_capacity;
     uint8_t *free_page, *slab_end;
@@ -28,17 +29,23 @@ sparse_memory *sparse_memory_create(const sparse_memory *base) {
 void sparse_memory_destroy(sparse_memory *memory) {
     if (!memory)
         return;
-    for (size_t table = 0; table < FANOUT; table++)
+    for (size_t table = 0; table < memory->table_count; table++)
         free(memory->tables[table]);
+    free(memory->tables);
     for (size_t slab = 0; slab < memory->slab_count; slab++)
         free(memory->slabs[slab]);
     free(memory->slabs);
     free(memory);
 }
 
+static uint8_t **own_table(const sparse_memory *memory, uint64_t address) {
+    return address / TABLE_BYTES < memory->table_count ? memory->tables[address / TABLE_BYTES]
+                                                       : NULL;
+}
+
 static const uint8_t *find_page(const sparse_memory *memory, uint64_t address) {
     for (; memory; memory = memory->base) {
-        uint8_t **table = memory->tables[address / TABLE_BYTES];
+        uint8_t **table = own_table(memory, address);
         if (table && table[address / SPARSE_PAGE_BYTES % FANOUT])
             return table[address / SPARSE_PAGE_BYTES % FANOUT];
     }
@@ -68,6 +75,12 @@ static uint8_t *allocate_page(sparse_memory *memory) {
 }
 
 static uint8_t *own_page(sparse_memory *memory, uint64_t address) {
+    size_t had = memory->table_count;
+    if (address / TABLE_BYTES >= had) {
+        memory->tables = reserve_array(memory->tables, &memory->table_count,
+                                       address / TABLE_BYTES + 1, sizeof *memory->tables);
+        memset(memory->tables + had, 0, (memory->table_count - had) * sizeof *memory->tables);
+    }
     uint8_t ***table = &memory->tables[address / TABLE_BYTES];
     if (!*table)
         *table = allocate_zeroed(FANOUT, sizeof **table);
@@ -103,13 +116,16 @@ void sparse_memory_write(sparse_memory *memory, uint64_t address, const void *by
 }
 
 static bool has_table(const sparse_memory *memory, uint64_t address) {
-    while (memory && !memory->tables[address / TABLE_BYTES])
+    while (memory && !own_table(memory, address))
         memory = memory->base;
     return memory != NULL;
 }
 
 bool sparse_memory_next_page(const sparse_memory *memory, uint64_t *address) {
-    while (*address / TABLE_BYTES < FANOUT) {
+    size_t table_count = 0;
+    for (const sparse_memory *layer = memory; layer; layer = layer->base)
+        table_count = layer->table_count > table_count ? layer->table_count : table_count;
+    while (*address / TABLE_BYTES < table_count) {
         if (!has_table(memory, *address))
             *address += TABLE_BYTES - *address % TABLE_BYTES;
         else if (find_page(memory, *address) == zero_page)

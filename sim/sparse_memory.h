@@ -1,4 +1,4 @@
-// A byte memory of up to 4 GiB that costs only the pages written. Callers check bounds.
+// A byte memory of up to SPARSE_MOST_BYTES that costs only the pages written. Callers check bounds.
 #ifndef SIM_SPARSE_MEMORY_H
 #define SIM_SPARSE_MEMORY_H
 
@@ -7,6 +7,8 @@
 #include <stdint.h>
 
 enum { SPARSE_PAGE_BYTES = 4096 };
+
+#define SPARSE_MOST_BYTES (UINT64_C(1) << 40)
 
 typedef struct sparse_memory sparse_memory;
 

@@ -103,3 +103,54 @@ const uint32_t *case_program(const test_case *source, size_t run, unsigned slice
     *word_count = end - first;
     return *word_count ? source->slices[slice].words + first : NULL;
 }
+
+bool case_change_model(test_case *source, const isa *set, failure *why) {
+    const isa *old = source->isa;
+    if (set == old)
+        return true;
+    if (!isa_choose(old->base ? old->base->name : old->name, set, why))
+        return false;
+    isa_config config = config_defaults(set);
+    json_t *keys = config_to_json(old, &source->config);
+    for (unsigned i = 0; i < old->config_key_count; i++)
+        if (!config_has(set, old->config_keys[i].name) &&
+            source->config.values[i] == old->config_keys[i].default_value)
+            json_object_del(keys, old->config_keys[i].name);
+    bool is_good = config_apply_json(set, &config, keys, why) && isa_resolve_config(&config, why);
+    json_decref(keys);
+    if (!is_good)
+        return false;
+    if (set->instruction_words != old->instruction_words ||
+        config_get(set, &config, "S", 1) != source->slice_count)
+        return fail(why,
+                    "the two models of '%s' differ in their instructions' length or their slices",
+                    set->name);
+    source->isa = set;
+    source->config = config;
+    return true;
+}
+
+const lockstep_config *lockstep_case_config(const lockstep_case *source) {
+    return &source->config;
+}
+
+unsigned lockstep_case_slices(const lockstep_case *source) {
+    return source->slice_count;
+}
+
+size_t lockstep_case_runs(const lockstep_case *source) {
+    return source->run_count;
+}
+
+const uint32_t *lockstep_case_program(const lockstep_case *source, size_t run, unsigned slice,
+                                      size_t *word_count) {
+    return case_program(source, run, slice, word_count);
+}
+
+const uint32_t *lockstep_case_arguments(const lockstep_case *source, size_t run) {
+    return source->runs[run].arguments;
+}
+
+const sparse_memory *lockstep_case_dram(const lockstep_case *source, unsigned slice) {
+    return source->slices[slice].dram;
+}

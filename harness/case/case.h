@@ -6,7 +6,7 @@
 #include "harness/case/port_timing.h"
 #include "harness/include/lockstep.h"
 
-enum { CASE_ARGUMENTS = 8 };
+enum { CASE_ARGUMENTS = LOCKSTEP_ARGUMENTS };
 
 typedef struct {
     uint32_t *words; // The programs of all runs, end to end, in whole instructions.
@@ -40,6 +40,8 @@ test_case *case_copy_without_dram(const test_case *source);
 void case_copy_dram(test_case *target, const test_case *source, unsigned slice, uint64_t address,
                     uint64_t count);
 void case_destroy(test_case *source);
+// Makes it a case of another model of the same instruction set, keeping its configuration.
+bool case_change_model(test_case *source, const isa *set, failure *why);
 
 void case_append_words(test_case *source, unsigned slice, const uint32_t *words, size_t count);
 void case_add_host_write(test_case *source, unsigned slice, lockstep_host_write write);

@@ -37,18 +37,19 @@ static bool read_timing_profile(const json_t *object, timing_profile *profile, f
 
 test_case *case_from_json(const json_t *object, config_overrides overrides, const char *name,
                           failure *why) {
-    const isa *set = isa_find(has_field(object, "isa") ? get_text(object, "isa") : "otpu");
-    if (!set) {
-        fail(why, "\"isa\" is '%s', not otpu or npu", get_text(object, "isa"));
+    const isa *set = overrides.reference;
+    if (!set && has_field(object, "reference") &&
+        !(set = isa_from_description(json_object_get(object, "reference"), why)))
         return NULL;
-    }
+    if (!(set = isa_choose(has_field(object, "isa") ? get_text(object, "isa") : NULL, set, why)))
+        return NULL;
     isa_config config = config_defaults(set);
     case_run first = {0};
     timing_profile profile = TIMING_MIXED;
     if ((has_field(object, "config") &&
          !config_apply_json(set, &config, json_object_get(object, "config"), why)) ||
         !config_apply_overrides(set, &config, overrides, why) ||
-        !set->resolve_config(&config, why) || !read_arguments(object, &first, why) ||
+        !isa_resolve_config(&config, why) || !read_arguments(object, &first, why) ||
         (set->is_streamed && !read_timing_profile(object, &profile, why)))
         return NULL;
     test_case *created = case_create(set, &config, name);
@@ -109,7 +110,8 @@ json_t *case_to_json(const test_case *source) {
         json_array_append_new(later_runs, run_to_json(source, &source->runs[run]));
     const char *timing =
         source->isa->is_streamed ? timing_profile_names[source->timing.profile] : NULL;
-    return json_pack("{s:s, s:o, s:o, s:o*, s:s*}", "isa", source->isa->name, "config",
+    return json_pack("{s:s, s:o, s:o, s:o*, s:s*, s:o*}", "isa", source->isa->name, "config",
                      config_to_json(source->isa, &source->config), "args",
-                     arguments_to_json(source->runs), "later_runs", later_runs, "timing", timing);
+                     arguments_to_json(source->runs), "later_runs", later_runs, "timing", timing,
+                     "reference", isa_describe(source->isa));
 }

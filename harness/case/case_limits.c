@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 uint64_t case_dram_bytes(const test_case *source) {
-    return config_get(source->isa, &source->config, "DRAM_BYTES", 0);
+    unsigned space = source->isa->host_space;
+    return space == ISA_NO_SPACE ? 0 : isa_extent(&source->config, space).columns;
 }
 
 bool case_accepts_words(const test_case *source, uint64_t count, failure *why) {

@@ -27,10 +27,9 @@ static void refuse(runner *state, model_ending ending, unsigned slice, uint32_t 
 }
 
 static void refuse_fault(runner *state, unsigned slice, uint32_t pc) {
-    const isa *set = state->set;
-    bool is_limit = set->fault_is_limit && set->fault_is_limit(state->model, slice);
+    bool is_limit = machine_fault_is_limit(state->model, slice);
     refuse(state, is_limit ? MODEL_UNSUPPORTED : MODEL_FAULTED, slice, pc,
-           set->fault_rule(state->model, slice));
+           machine_fault_rule(state->model, slice));
 }
 
 static bool apply_host_write(runner *state, unsigned slice) {
@@ -38,8 +37,8 @@ static bool apply_host_write(runner *state, unsigned slice) {
     if (state->host_writes_used[slice] == inputs->host_write_count)
         return false;
     const lockstep_host_write *write = &inputs->host_writes[state->host_writes_used[slice]++];
-    state->set->write(state->model, slice, state->set->host_space, write->address,
-                      sizeof write->value, &write->value);
+    machine_write(state->model, slice, state->set->host_space, write->address, sizeof write->value,
+                  &write->value);
     return true;
 }
 
@@ -59,10 +58,9 @@ static bool attempt(runner *state, unsigned slice, const instruction *next) {
         state->outcome.ending = MODEL_STOPPED;
         return false;
     }
-    const char *lack = options->for_hardware ? state->set->unsupported(state->model, slice) : NULL;
+    const char *lack = options->for_hardware ? machine_unsupported(state->model, slice) : NULL;
     effects_clear(&state->record);
-    step_status status =
-        state->set->step(state->model, slice, visitor->after ? &state->record : NULL);
+    step_status status = machine_step(state->model, slice, visitor->after ? &state->record : NULL);
     // An instruction that is also illegal is reported as that.
     if (status == STEP_FAULT)
         refuse_fault(state, slice, next->pc);
@@ -82,7 +80,7 @@ static bool attempt(runner *state, unsigned slice, const instruction *next) {
 // Returns whether the slice is now at a collective.
 static bool run_to_collective(runner *state, unsigned slice, instruction *next) {
     while (goes_on(state)) {
-        step_status status = state->set->fetch(state->model, slice, next);
+        step_status status = machine_fetch(state->model, slice, next);
         if (status == STEP_FAULT)
             refuse_fault(state, slice, next->pc);
         if (status != STEP_DONE || next->role == ROLE_COLLECTIVE)
@@ -110,10 +108,12 @@ model_outcome model_run(const test_case *source, machine *model, const model_run
     runner state = {.source = source, .set = source->isa, .model = model, .options = options};
     for (; state.run < source->run_count && goes_on(&state); state.run++) {
         for (unsigned slice = 0; state.run && slice < source->slice_count; slice++)
-            state.set->start_run(model, slice, state.run);
+            machine_start_run(model, slice, state.run);
         while (run_stretch(&state)) {
         }
     }
+    if (machine_error(model))
+        refuse(&state, MODEL_FAILED, state.outcome.slice, state.outcome.pc, machine_error(model));
     effects_free(&state.record);
     return state.outcome;
 }

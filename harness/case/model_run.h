@@ -22,15 +22,22 @@ typedef struct {
     void *context;
 } model_visitor;
 
-typedef enum { MODEL_HALTED, MODEL_STOPPED, MODEL_FAULTED, MODEL_UNSUPPORTED } model_ending;
+typedef enum {
+    MODEL_HALTED,
+    MODEL_STOPPED,
+    MODEL_FAULTED,
+    MODEL_UNSUPPORTED,
+    MODEL_FAILED
+} model_ending;
 
 typedef struct {
     model_ending ending; // STOPPED: by the visitor or the step limit. UNSUPPORTED: also by size.
-    uint64_t executed;   // Over all slices.
-    unsigned slice;      // This and the rest are set for FAULTED and UNSUPPORTED.
+    // FAILED: the model itself did, and `rule` says how.
+    uint64_t executed; // Over all slices.
+    unsigned slice;    // This and the rest are set for the last three.
     uint64_t index;
     uint32_t pc;
-    char rule[ISA_TEXT_BYTES];
+    char rule[sizeof((failure *)0)->message];
 } model_outcome;
 
 typedef struct {
@@ -41,7 +48,7 @@ typedef struct {
 
 // Goes through every run of the case in program order: between two collectives, slice by slice.
 // At an unsatisfied host wait it applies the slice's next host writes, one at a time.
-// `model` is fresh from the ISA's create(source), and holds the final state afterwards.
+// `model` is fresh from machine_create(source), and holds the final state afterwards.
 model_outcome model_run(const test_case *source, machine *model, const model_run_options *options);
 
 #endif

@@ -32,7 +32,7 @@ static bool read_instruction(void *context, char *line, failure *why) {
     uint32_t words[ISA_MAX_WORDS] = {0};
     if (!*text)
         return true;
-    if (!set->assemble(text, words, why) ||
+    if (!isa_assemble(set, text, words, why) ||
         !case_accepts_words(reader->source, set->instruction_words, why))
         return false;
     case_append_words(reader->source, reader->slice, words, set->instruction_words);
@@ -49,7 +49,7 @@ bool program_text_write(const test_case *source, unsigned slice, const char *pat
     byte_buffer text = {0};
     for (size_t at = 0; at < from->word_count; at += source->isa->instruction_words) {
         char line[ISA_TEXT_BYTES];
-        source->isa->disassemble(from->words + at, line);
+        isa_disassemble(source->isa, from->words + at, line);
         buffer_print(&text, "%s\n", line);
     }
     return file_replace_with_buffer(path, &text, why);

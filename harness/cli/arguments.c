@@ -3,6 +3,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/trace_input.h"
+#include "harness/design/design.h"
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
 
@@ -31,6 +32,11 @@ static const struct argp_option common_options[] = {
 
 static const struct argp_option set_options[] = {
     {"set", KEY_SET, "KEY=VALUE", 0, "Override a configuration key; may be repeated", 0}, {0}};
+
+static const struct argp_option reference_options[] = {
+    {"reference", KEY_REFERENCE, "PATH", 0,
+     "Your own model: a C or Python file, a shared object or an openTPU checkout", 0},
+    {0}};
 
 static const struct argp_option design_group_options[] = {
     {"dut", KEY_DUT, "DESIGN", 0, "demo-otpu, demo-npu, opentpu, npu or a binding file", 0},
@@ -138,14 +144,29 @@ static error_t parse_shared(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
+// What is wrong with a binding is reported when the design is built.
+static const isa *find_reference(const design_options *options) {
+    failure why;
+    design_facts facts;
+    const isa *set = NULL;
+    if (options->reference && !(set = isa_load(options->reference, &why)))
+        exit(cli_fail(&why));
+    if (!set && options->dut && design_describe(options, &facts, &why) && facts.isa->reference)
+        set = facts.isa;
+    return set;
+}
+
 cli_arguments cli_parse(const command *self, int argc, char **argv, void *own) {
     static const struct argp common = {.options = common_options, .parser = parse_shared};
     static const struct argp set = {.options = set_options, .parser = parse_shared};
     static const struct argp design_group = {.options = design_group_options,
                                              .parser = parse_shared};
+    static const struct argp reference = {.options = reference_options, .parser = parse_shared};
     struct argp_child children[4] = {{.argp = &common}}, *next_child = children + 1;
     if (self->groups & WITH_SET)
         *next_child++ = (struct argp_child){.argp = &set};
+    if (self->groups == WITH_SET)
+        *next_child++ = (struct argp_child){.argp = &reference};
     if (self->groups & WITH_DESIGN)
         *next_child =
             (struct argp_child){.argp = &design_group, .header = "The design:", .group = 1};
@@ -166,5 +187,6 @@ cli_arguments cli_parse(const command *self, int argc, char **argv, void *own) {
     if (gathered.operand_count > self->most_operands)
         cli_usage_error("`%s` did not expect '%s'", argv[0],
                         gathered.operands[self->most_operands]);
+    gathered.overrides.reference = find_reference(&gathered.design);
     return gathered;
 }

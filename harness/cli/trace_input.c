@@ -10,7 +10,7 @@
 
 static bool override_config(test_case *source, config_overrides overrides, failure *why) {
     if (!config_apply_overrides(source->isa, &source->config, overrides, why) ||
-        !source->isa->resolve_config(&source->config, why))
+        !isa_resolve_config(&source->config, why))
         return false;
     if (config_get(source->isa, &source->config, "S", 1) != source->slice_count)
         return fail(why, "--set: S must stay %u, since the trace has a program for each slice",

@@ -58,7 +58,7 @@ static test_case *read_program_file(const translation *job, config_overrides ove
     if (!set)
         cli_usage_error("--isa %s: expected otpu or npu", job->isa_name);
     isa_config config = config_defaults(set);
-    if (!config_apply_overrides(set, &config, overrides, why) || !set->resolve_config(&config, why))
+    if (!config_apply_overrides(set, &config, overrides, why) || !isa_resolve_config(&config, why))
         return NULL;
     bool is_text = job->wanted == PROGRAM_AS_HEX ? !has_extension(job->input, ".hex")
                                                  : has_extension(job->input, ".s");
@@ -105,7 +105,7 @@ static bool write_output(const translation *job, const test_case *source, failur
 static void format_instruction(const translation *job, const isa *set, const uint32_t *words,
                                char line[ISA_TEXT_BYTES]) {
     if (job->wanted == PROGRAM_AS_TEXT)
-        set->disassemble(words, line);
+        isa_disassemble(set, words, line);
     else
         for (unsigned i = 0; i < set->instruction_words; i++)
             line += sprintf(line, "%s%08" PRIx32, i ? " " : "", words[i]);

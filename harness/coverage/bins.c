@@ -15,7 +15,8 @@ const bin_catalog *bin_catalog_at(size_t position) {
 
 const bin_catalog *bin_catalog_for(const isa *set) {
     size_t position = 0;
-    while (position < COUNT_OF(catalogs) && catalogs[position]->isa != set)
+    while (position < COUNT_OF(catalogs) &&
+           catalogs[position]->isa != (set->base ? set->base : set))
         position++;
     return bin_catalog_at(position);
 }

@@ -1,6 +1,6 @@
 #include "harness/coverage/dependences.h"
 
-#include "harness/checker/footprint.h"
+#include "sim/effects.h"
 #include "sim/support/alloc.h"
 
 // Registers are the sequencer's business, and values that only pass by have no order.
@@ -14,8 +14,8 @@ static bool depends(const isa *set, unsigned kind, const effects *older, const e
     for (size_t i = 0; i < writer->write_count; i++) {
         const effects_write *write = &writer->writes[i];
         if (is_memory(set, write->space) &&
-            (kind == DEPENDENCE_WAW ? footprint_writes : footprint_reads)(
-                other, write->space, write->address, write->count))
+            (kind == DEPENDENCE_WAW ? effects_writes : effects_reads)(other, write->space,
+                                                                      write->address, write->count))
             return true;
     }
     return false;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "harness/debug/black_box/search.h"
-#include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/rewrite/stream.h"
 #include "harness/run/preflight.h"
 #include "harness/support/json_fields.h"
@@ -20,7 +19,7 @@ typedef struct {
 } bisection;
 
 bool black_box_suits(const isa *set) {
-    return rewriter_for(set)->make_load;
+    return set->editor->make_load;
 }
 
 static prefix_run run_one(void *context, uint64_t length) {

@@ -76,7 +76,7 @@ static void list_program(const test_case *source, size_t run, unsigned slice, FI
     const uint32_t *words = case_program(source, run, slice, &word_count);
     for (size_t at = 0; at < word_count; at += source->isa->instruction_words) {
         char text[ISA_TEXT_BYTES];
-        source->isa->disassemble(words + at, text);
+        isa_disassemble(source->isa, words + at, text);
         fprintf(out, "%s\n", text);
     }
 }

@@ -291,8 +291,7 @@ static void override(json_t *document, const design_options *options) {
 
 static bool read_document(design_binding *binding, json_t *document, failure *why) {
     const json_t *minimum = json_object_get(document, "minimum_verilator");
-    *binding = (design_binding){.isa = isa_find(get_text(document, "isa")),
-                                .reference = text_of(document, "reference"),
+    *binding = (design_binding){.reference = text_of(document, "reference"),
                                 .top = text_of(document, "top"),
                                 .driver = text_of(document, "driver"),
                                 .sources = texts_of(document, "sources"),
@@ -314,8 +313,10 @@ static bool read_document(design_binding *binding, json_t *document, failure *wh
     for (size_t i = 0; i < COUNT_OF(required); i++)
         if (!has_field(document, required[i]))
             return fail(why, "\"%s\" is missing", required[i]);
-    if (!binding->isa)
-        return fail(why, "\"isa\" is '%s', which is no known ISA", get_text(document, "isa"));
+    const isa *reference = binding->reference ? isa_load(binding->reference, why) : NULL;
+    if ((binding->reference && !reference) ||
+        !(binding->isa = isa_choose(get_text(document, "isa"), reference, why)))
+        return false;
     if (!sv_is_identifier(binding->top))
         return fail(why, "the top is '%s', which is no module's name", binding->top);
     return strict_read(json_object_get(document, "strict"), &binding->strict, binding->strict_parts,

@@ -11,7 +11,7 @@ static const generator *const generators[] = {&generator_otpu, &generator_npu};
 
 static const generator *find_generator(const isa *set, failure *why) {
     for (size_t i = 0; i < COUNT_OF(generators); i++)
-        if (generators[i]->isa == set)
+        if (generators[i]->isa == (set->base ? set->base : set))
             return generators[i];
     fail(why, "there is no generator for %s", set->name);
     return NULL;

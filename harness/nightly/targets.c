@@ -40,7 +40,7 @@ static bool isa_has_key(const isa *set, const char *override) {
 // In a night of several ISAs, a key applies to those that have it.
 static bool apply_overrides(const plan *work, const isa *set, isa_config *config, failure *why) {
     for (size_t i = 0; i < work->overrides.count; i++) {
-        config_overrides one = {&work->overrides.items[i], 1};
+        config_overrides one = {.items = &work->overrides.items[i], .count = 1};
         if (isa_has_key(set, *one.items) && !config_apply_overrides(set, config, one, why))
             return false;
     }
@@ -77,7 +77,8 @@ static bool check_override_is_used(const plan *work, const char **override, fail
             return true;
     const isa *set = work->targets[0].facts.isa;
     isa_config config = config_defaults(set);
-    return config_apply_overrides(set, &config, (config_overrides){override, 1}, why);
+    return config_apply_overrides(set, &config, (config_overrides){.items = override, .count = 1},
+                                  why);
 }
 
 bool targets_add_designs(plan *work, failure *why) {

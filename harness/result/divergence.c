@@ -15,11 +15,11 @@ static const char *const field_names[] = {
 
 json_t *describe_instruction(const isa *set, uint64_t index, uint32_t pc, const uint32_t *words) {
     char text[ISA_TEXT_BYTES];
-    set->disassemble(words, text);
+    isa_disassemble(set, words, text);
     json_t *object = json_object();
     set_number(object, "index", index);
     set_number(object, "pc", pc);
-    set_text(object, "op", set->mnemonic(words));
+    set_text(object, "op", isa_mnemonic(set, words));
     set_text(object, "text", text);
     return object;
 }
@@ -45,8 +45,7 @@ void divergence_set_instruction(json_t *divergence, const isa *set, uint64_t ind
 void divergence_set_location(json_t *divergence, const test_case *source, unsigned space,
                              uint64_t address) {
     set_text(divergence, "space", source->isa->spaces[space].name);
-    json_object_set_new(divergence, "location",
-                        source->isa->locate(&source->config, space, address));
+    json_object_set_new(divergence, "location", isa_locate(&source->config, space, address));
     set_number(divergence, "space_id", space);
     set_number(divergence, "address", address);
 }
@@ -68,7 +67,7 @@ void divergence_set_values(json_t *divergence, const isa_space *space, const uin
 void divergence_sign(json_t *divergence, const isa *set, const uint32_t *words) {
     char operation[ISA_TEXT_BYTES] = "-";
     if (words)
-        set->variant(words, operation);
+        isa_variant(set, words, operation);
     const char *space = has_field(divergence, "space") ? get_text(divergence, "space") : "-";
     json_object_set_new(divergence, "signature",
                         json_sprintf("%d:%s:%s:%s", SIGNATURE_VERSION, get_text(divergence, "kind"),

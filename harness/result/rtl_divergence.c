@@ -17,15 +17,15 @@ rtl_divergence *divergence_new(divergence_kind kind, unsigned slice) {
 named_instruction name_instruction(const isa *set, uint64_t index, uint32_t pc,
                                    const uint32_t *words) {
     char text[ISA_TEXT_BYTES];
-    set->disassemble(words, text);
+    isa_disassemble(set, words, text);
     return (named_instruction){known_number(index), known_number(pc),
-                               copy_string(set->mnemonic(words)), copy_string(text)};
+                               copy_string(isa_mnemonic(set, words)), copy_string(text)};
 }
 
 named_element name_element(const test_case *source, unsigned space, uint64_t address) {
     return (named_element){copy_string(source->isa->spaces[space].name),
-                           source->isa->locate(&source->config, space, address),
-                           known_number(space), known_number(address)};
+                           isa_locate(&source->config, space, address), known_number(space),
+                           known_number(address)};
 }
 
 hex_value hex_of(const isa_space *space, const uint64_t *value) {
@@ -92,7 +92,7 @@ void divergence_compare(rtl_divergence *found, const isa_space *space, const uin
 void divergence_seal(rtl_divergence *found, const isa *set, const uint32_t *words) {
     char operation[ISA_TEXT_BYTES] = "-";
     if (words)
-        set->variant(words, operation);
+        isa_variant(set, words, operation);
     const char *kind = divergence_kind_names[found->kind];
     const char *space = found->element.space ? found->element.space : "-";
     found->signature = format_string("1:%s:%s:%s", kind, space, operation);

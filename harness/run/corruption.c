@@ -4,11 +4,11 @@
 #include <string.h>
 #include <time.h>
 
-#include "harness/checker/footprint.h"
 #include "harness/checker/ledger.h"
 #include "harness/run/snapshot.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
+#include "sim/effects.h"
 
 enum {
     // An audit passes over locations in use, so the word may have been bad at the last one or two.
@@ -93,7 +93,7 @@ static void note_write(void *context, const event *write) {
     search_pass *pass = &search->pass;
     if (!search->is_woken || write->slice != pass->asked.slice ||
         write->space != pass->asked.space ||
-        !ranges_meet(write->address, write->count, pass->asked.address, 1) ||
+        !effects_ranges_meet(write->address, write->count, pass->asked.address, 1) ||
         write->cycle >= pass->asked.last_cycle)
         return;
     json_decref(pass->last_write);

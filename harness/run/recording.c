@@ -62,15 +62,15 @@ static void keep_dram_in_use(trimming *cases, const trace *recorded) {
     const isa *set = cases->whole->isa;
     model_visitor visitor = {.after = keep_reads, .context = cases};
     for (unsigned slice = 0; slice < cases->whole->slice_count; slice++) {
-        machine *model = set->create(cases->whole);
+        machine *model = machine_create(cases->whole);
         history_run(cases->whole, recorded->inputs, model, slice,
                     get_number(inputs_of_slice(recorded->inputs, slice), "executed"), &visitor);
-        set->destroy(model);
+        machine_destroy(model);
     }
-    machine *model = set->create(cases->whole);
+    machine *model = machine_create(cases->whole);
     uint64_t limit = recorded->result->retired + STEPS_PAST_DIVERGENCE;
     model_run(cases->whole, model, &(model_run_options){.step_limit = limit, .visitor = visitor});
-    set->destroy(model);
+    machine_destroy(model);
 
     const rtl_divergence *divergence = recorded->result->divergence;
     const named_element *element = &divergence->element;

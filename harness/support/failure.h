@@ -8,7 +8,7 @@ enum { EXIT_PASS = 0, EXIT_DIVERGED = 1, EXIT_BAD_INPUT = 2, EXIT_NO_BUILD = 125
 
 typedef struct {
     int exit_code;
-    char message[1024]; // Names the file and the cause.
+    char message[4096]; // Names the file and the cause. It may hold a traceback.
 } failure;
 
 // Records bad input and returns false, for `return fail(why, ...)`.

@@ -2,8 +2,8 @@
 PREFIX ?= /usr/local
 DESTINATION := $(DESTDIR)$(PREFIX)
 RELEASE := lockstep-$(VERSION)
-MODEL_HEADERS := $(addprefix sim/,bit_field.h effects.h sparse_memory.h npu/encoding.h npu/npu.h \
-    otpu/encoding.h otpu/otpu.h)
+MODEL_HEADERS := $(addprefix sim/,bit_field.h effects.h instruction_table.h sparse_memory.h \
+    npu/encoding.h npu/npu.h otpu/encoding.h otpu/otpu.h)
 
 .PHONY: install uninstall dist install-test
 $(BUILD)/lockstep.1: $(BUILD)/lockstep scripts/man_page.sh
@@ -12,7 +12,7 @@ $(BUILD)/lockstep.1: $(BUILD)/lockstep scripts/man_page.sh
 install: all $(BUILD)/lockstep.1
 	install -D -t '$(DESTINATION)/bin' $(BUILD)/lockstep
 	install -D -m 644 -t '$(DESTINATION)/lib' $(BUILD)/liblockstep.a $(BUILD)/liblockstep.so
-	install -D -m 644 -t '$(DESTINATION)/include' harness/include/lockstep.h
+	install -D -m 644 -t '$(DESTINATION)/include' harness/include/*.h
 	install -D -m 644 -t '$(DESTINATION)/lib/pkgconfig' scripts/make/lockstep.pc
 	sed -i 's/@VERSION@/$(VERSION)/' '$(DESTINATION)/lib/pkgconfig/lockstep.pc'
 	install -D -m 644 -t '$(DESTINATION)/share/man/man1' $(BUILD)/lockstep.1
@@ -25,7 +25,7 @@ install: all $(BUILD)/lockstep.1
 
 uninstall:
 	cd '$(DESTINATION)' && $(RM) -r bin/lockstep lib/liblockstep.a lib/liblockstep.so \
-	    lib/pkgconfig/lockstep.pc include/lockstep.h include/lockstep share/man/man1/lockstep.1 \
+	    lib/pkgconfig/lockstep.pc include/lockstep*.h include/lockstep share/man/man1/lockstep.1 \
 	    share/doc/lockstep share/lockstep
 
 dist:

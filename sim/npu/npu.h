@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "sim/effects.h"
+#include "sim/instruction_table.h"
 #include "sim/npu/encoding.h"
 
 // The spaces of effects and of the back door, with the size of an element.
@@ -17,6 +18,8 @@ typedef enum {
     NPU_SPACE_ACC,        // 8
     NPU_SPACE_RESULT      // 4; the lanes handed over after a COMPUTE. Not stored.
 } npu_space;
+
+extern const lockstep_form npu_forms[]; // Ends with a zeroed one.
 
 // All zero is the state after a reset.
 typedef struct {

@@ -7,6 +7,7 @@
 #define SIM_OTPU_OTPU_H
 
 #include "sim/effects.h"
+#include "sim/instruction_table.h"
 #include "sim/otpu/encoding.h"
 #include "sim/sparse_memory.h"
 
@@ -38,6 +39,8 @@ typedef struct {
     bool has_pair, has_dstep, has_stream; // Only otpu_unsupported looks at these.
     bool plain_kernels;                   // Use the reference loops even if the CPU has AVX2.
 } otpu_config;
+
+extern const lockstep_form otpu_forms[]; // Ends with a zeroed one.
 
 typedef struct otpu_model otpu_model;
 
@@ -74,6 +77,9 @@ otpu_status otpu_fetch(otpu_model *model, unsigned slice, otpu_instruction *next
 // changes or records anything. A collective runs once it is every slice's next instruction; each
 // slice then completes it in a step of its own.
 otpu_status otpu_step(otpu_model *model, unsigned slice, effects *record);
+
+// Passes over it instead, as over a NOP.
+void otpu_skip(otpu_model *model, unsigned slice);
 
 // The rule behind the slice's last OTPU_FAULT or OTPU_TOO_LARGE.
 const char *otpu_fault_rule(const otpu_model *model, unsigned slice);

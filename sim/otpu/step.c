@@ -95,6 +95,10 @@ static void advance(slice_state *slice) {
         slice->loop_depth--;
 }
 
+void otpu_skip(otpu_model *model, unsigned slice) {
+    advance(&model->slices[slice]);
+}
+
 otpu_status otpu_step(otpu_model *model, unsigned slice, effects *record) {
     slice_state *state = &model->slices[slice];
     const uint32_t *words = slice_next_words(model, state);

@@ -106,7 +106,8 @@ static void keeps_an_image_within_dram(void **state) {
     assert_int_equal(truncate("dram_0.bin", (1 << 20) + 4), 0);
     assert_refused("DRAM_BYTES is 1048576");
     const char *larger = "DRAM_BYTES=0x200000";
-    test_case *source = case_read(".", (config_overrides){&larger, 1}, &(failure){0});
+    test_case *source =
+        case_read(".", (config_overrides){.items = &larger, .count = 1}, &(failure){0});
     assert_non_null(source);
     assert_false(sparse_memory_next_page(source->slices[0].dram, &(uint64_t){0}));
     case_destroy(source);
@@ -120,7 +121,7 @@ static test_case *two_slices_and_two_runs(void) {
     isa_config config = config_defaults(&isa_otpu);
     assert_true(config_set(&isa_otpu, &config, "S", 2, &why) &&
                 config_set(&isa_otpu, &config, "DRAM_BYTES", 1ull << 32, &why) &&
-                isa_otpu.resolve_config(&config, &why));
+                isa_resolve_config(&config, &why));
     test_case *source = case_create(&isa_otpu, &config, "test");
     for (unsigned i = 0; i < 4; i++) {
         if (i == 2)

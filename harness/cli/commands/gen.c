@@ -103,7 +103,7 @@ static int run_gen(int argc, char **argv) {
     failure why;
     isa_config config = gen_default_config(own.isa);
     if (!config_apply_overrides(own.isa, &config, arguments.overrides, &why) ||
-        !own.isa->resolve_config(&config, &why))
+        !isa_resolve_config(&config, &why))
         return cli_fail(&why);
     test_case *made = gen_case(own.isa, &config, &own.generator, &why);
     int exit_code = made && case_write(made, own.directory, own.form, &why) ? report(&own, made)

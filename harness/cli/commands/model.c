@@ -5,6 +5,7 @@
 #include "harness/case/model_run.h"
 #include "harness/cli/cli.h"
 #include "harness/result/report.h"
+#include "harness/run/preflight.h"
 #include "harness/support/json_fields.h"
 #include "sim/support/alloc.h"
 
@@ -41,22 +42,18 @@ static bool list_step(void *context, const model_step *step) {
     if (step->slice != job->listed_slice)
         return true;
     fprintf(job->listing, "I %" PRIu64 " %" PRIu32 " %s\n", step->index, step->instruction->pc,
-            set->mnemonic(step->instruction->words));
-    set->list_effects(&job->source->config, step->instruction->words, step->effects, job->listing);
+            isa_mnemonic(set, step->instruction->words));
+    isa_list_effects(&job->source->config, step->effects, job->listing);
     return !ferror(job->listing);
 }
 
 static run_result *describe(const test_case *source, const model_outcome *outcome) {
     bool is_incomplete = outcome->ending == MODEL_STOPPED || !outcome->executed;
-    run_result *result = result_new(outcome->ending == MODEL_FAULTED       ? VERDICT_ILLEGAL
-                                    : outcome->ending == MODEL_UNSUPPORTED ? VERDICT_UNSUPPORTED
-                                    : is_incomplete                        ? VERDICT_INCOMPLETE
-                                                                           : VERDICT_PASS,
-                                    source);
+    run_result *result = preflight_fault(source, outcome);
+    if (!result)
+        result = result_new(is_incomplete ? VERDICT_INCOMPLETE : VERDICT_PASS, source);
     result->retired = outcome->executed;
-    if (outcome->ending == MODEL_FAULTED || outcome->ending == MODEL_UNSUPPORTED)
-        result_fault(result, outcome->slice, outcome->index, outcome->pc, outcome->rule);
-    else if (is_incomplete)
+    if (result->verdict == VERDICT_INCOMPLETE)
         result_explain(result, "%s",
                        outcome->executed
                            ? "the program has not ended at the step limit; see --max-steps"
@@ -65,12 +62,11 @@ static run_result *describe(const test_case *source, const model_outcome *outcom
 }
 
 static run_result *run_model(model_job *job) {
-    const isa *set = job->source->isa;
     model_run_options run = {.step_limit = job->max_steps,
                              .visitor = {.after = job->listing ? list_step : NULL, .context = job}};
-    machine *model = set->create(job->source);
+    machine *model = machine_create(job->source);
     model_outcome outcome = model_run(job->source, model, &run);
-    set->destroy(model);
+    machine_destroy(model);
     return describe(job->source, &outcome);
 }
 

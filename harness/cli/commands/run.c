@@ -74,7 +74,7 @@ static test_case *generate(const run_arguments *own, cli_arguments *given, failu
     isa_config config = gen_default_config(set);
     if (!design_apply_mutant_settings(wanted, &config, why) ||
         !config_apply_overrides(set, &config, given->overrides, why) ||
-        !set->resolve_config(&config, why))
+        !isa_resolve_config(&config, why))
         return NULL;
     return gen_case(set, &config,
                     &(gen_options){.seed = own->seed.value,

@@ -17,7 +17,7 @@ typedef struct {
 
 static watched_run start(const isa *set) {
     watched_run run = {.set = set, .config = config_defaults(set)};
-    assert_true(set->resolve_config(&run.config, &(failure){0}));
+    assert_true(isa_resolve_config(&run.config, &(failure){0}));
     run.collector = coverage_create(set, &run.config);
     run.observer = coverage_observer(run.collector);
     return run;

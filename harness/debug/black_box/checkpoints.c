@@ -1,7 +1,6 @@
 #include "harness/debug/black_box/checkpoints.h"
 
 #include "harness/debug/rewrite/element_map.h"
-#include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/rewrite/stream.h"
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
@@ -19,7 +18,7 @@ static void add_checkpoint(checkpoints *found, uint64_t length) {
 }
 
 static bool is_visible(const isa *set, unsigned space) {
-    return space == set->host_space || space == rewriter_for(set)->scratchpad_space;
+    return space == set->host_space || space == set->scratchpad_space;
 }
 
 static bool hides_a_value(const planner *self, const model_step *step) {
@@ -55,14 +54,15 @@ static bool look_for_choice(void *context, const model_step *step, uint64_t posi
     host_wait wait;
     uint32_t value;
     if (step->instruction->role != ROLE_HOST_WAIT ||
-        !set->describe_wait(step->model, step->slice, &wait) ||
-        !set->read(step->model, step->slice, set->host_space, wait.address, sizeof value, &value) ||
-        !set->wait_accepts(step->model, step->slice, value))
+        !machine_describe_wait(step->model, step->slice, &wait) ||
+        !machine_read(step->model, step->slice, set->host_space, wait.address, sizeof value,
+                      &value) ||
+        !machine_wait_accepts(step->model, step->slice, value))
         return true;
     for (size_t i = step->host_writes_applied; i < slice->host_write_count; i++) {
         lockstep_host_write later = slice->host_writes[i];
         if (later.address == wait.address && later.value != value &&
-            set->wait_accepts(step->model, step->slice, later.value))
+            machine_wait_accepts(step->model, step->slice, later.value))
             self->found.certain_length = smaller(self->found.certain_length, position);
     }
     return true;
@@ -70,9 +70,9 @@ static bool look_for_choice(void *context, const model_step *step, uint64_t posi
 
 checkpoints checkpoints_of(const test_case *source, uint64_t step_limit) {
     planner self = {.source = source, .found.certain_length = UINT64_MAX};
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     self.found.outcome = stream_walk(source, model, step_limit, look_for_choice, plan_step, &self);
-    source->isa->destroy(model);
+    machine_destroy(model);
     element_map_clear(&self.unseen);
     add_checkpoint(&self.found, self.found.outcome.executed);
     self.found.certain_length = smaller(self.found.certain_length, self.found.outcome.executed);

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/debug/rewrite/rewriter.h"
 #include "harness/support/numbers.h"
 #include "harness/support/text_file.h"
 #include "sim/support/alloc.h"
@@ -40,7 +39,7 @@ static void compare_element(const comparison *self, unsigned space, uint64_t add
 static bool compare_hex_line(void *context, char *line, failure *why) {
     comparison *self = context;
     const isa *set = self->source->isa;
-    unsigned space = rewriter_for(set)->scratchpad_space;
+    unsigned space = set->scratchpad_space;
     line += strspn(line, " \t");
     if (!*line || *line == '/')
         return true;
@@ -53,7 +52,7 @@ static bool compare_hex_line(void *context, char *line, failure *why) {
         self->next_word = number;
         return true;
     }
-    if (!set->read(self->model, self->slice, space, self->next_word, 1, &expected))
+    if (!machine_read(self->model, self->slice, space, self->next_word, 1, &expected))
         return fail(why, "more words than the configuration has");
     self->found->compared[space]++;
     compare_element(self, space, self->next_word++, expected, number);
@@ -65,8 +64,7 @@ static bool compare_scratchpad(comparison *self, const char *path, failure *why)
     uint32_t word;
     if (!text_file_read_lines(path, LONGEST_HEX_FILE, compare_hex_line, self, why))
         return false;
-    if (set->read(self->model, self->slice, rewriter_for(set)->scratchpad_space, self->next_word, 1,
-                  &word))
+    if (machine_read(self->model, self->slice, set->scratchpad_space, self->next_word, 1, &word))
         return fail(why, "%s: it ends after %" PRIu64 " words", path, self->next_word);
     return true;
 }
@@ -82,7 +80,7 @@ static bool next_page(const sparse_memory *dram, int file, uint64_t *address) {
 
 static bool compare_pages(const comparison *self, int file, const char *path, failure *why) {
     const isa *set = self->source->isa;
-    const sparse_memory *dram = set->dram(self->model, self->slice);
+    const sparse_memory *dram = machine_dram(self->model, self->slice);
     uint64_t size = config_get(set, &self->source->config, "DRAM_BYTES", 0);
     if (lseek(file, 0, SEEK_END) < (off_t)size)
         return fail(why, "%s: it is shorter than the %" PRIu64 " bytes of DRAM", path, size);

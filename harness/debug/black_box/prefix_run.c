@@ -65,7 +65,7 @@ static bool simulate(const test_case *cut, const design *built, const char *dire
 
 static void run_and_compare(const test_case *cut, const design *built, const char *directory,
                             prefix_run *run) {
-    machine *model = cut->isa->create(cut);
+    machine *model = machine_create(cut);
     forecast expected = {.cycle_limit = BASE_CYCLES};
     element_map unsettled = {0};
     stream_walk(cut, model, UINT64_MAX, NULL, add_work, &expected);
@@ -75,7 +75,7 @@ static void run_and_compare(const test_case *cut, const design *built, const cha
         final_state_compare(cut, model, directory, &unsettled, &run->difference, &run->why))
         run->verdict = run->difference.differing ? PREFIX_DIFFERED : PREFIX_PASSED;
     element_map_clear(&unsettled);
-    cut->isa->destroy(model);
+    machine_destroy(model);
 }
 
 // A cut loop needs room for its body twice; unrolled, a short prefix may still fit.

@@ -20,11 +20,11 @@ static int by_location(const void *first, const void *second) {
 static bool replay_history(const operand_list *list, uint64_t end, const model_visitor *visitor,
                            void (*with_model)(const operand_list *list, const machine *model)) {
     const test_case *source = list->recorded->source;
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     bool reached = history_run(source, list->recorded->inputs, model, list->slice, end, visitor);
     if (reached && with_model)
         with_model(list, model);
-    source->isa->destroy(model);
+    machine_destroy(model);
     return reached;
 }
 
@@ -98,7 +98,7 @@ static void take_values(const operand_list *list, const machine *model, uint64_t
     const isa *set = list->recorded->source->isa;
     for (operand *item = list->items; item < list->items + list->count; item++) {
         uint64_t value = 0;
-        set->read(model, list->slice, item->space, item->address, 1, &value);
+        machine_read(model, list->slice, item->space, item->address, 1, &value);
         if (value == item->values[0])
             continue;
         age(item);

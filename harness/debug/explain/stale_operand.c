@@ -39,19 +39,19 @@ static void execute(sandbox *self, staleness stale) {
     const operand_list *list = self->operands;
     // Every slice gets the same, so that a collective finds its counterparts.
     for (unsigned slice = 0; slice < self->alone->slice_count; slice++) {
-        self->isa->start_run(self->model, slice, self->alone->run_count - 1);
+        machine_start_run(self->model, slice, self->alone->run_count - 1);
         size_t rank = 0;
         for (const operand *item = list->items; item < list->items + list->count; item++) {
             bool is_stale = item->writer == stale.writer
                                 ? rank >= stale.first && rank < stale.end
                                 : stale.with_all_raced && was_raced(self, item->writer);
             rank += item->writer == stale.writer;
-            self->isa->write(self->model, slice, item->space, item->address, 1,
-                             &item->values[is_stale ? stale.age : 0]);
+            machine_write(self->model, slice, item->space, item->address, 1,
+                          &item->values[is_stale ? stale.age : 0]);
         }
     }
     effects_clear(&self->record);
-    self->isa->step(self->model, list->slice, &self->record);
+    machine_step(self->model, list->slice, &self->record);
 }
 
 static bool wrote(const sandbox *self, uint64_t address, uint64_t value) {
@@ -148,12 +148,12 @@ operand_writer *operands_find_stale(const operand_list *operands, const operand_
     case_add_run(self.alone);
     for (unsigned slice = 0; slice < source->slice_count; slice++)
         case_append_words(self.alone, slice, operands->reader.words, self.isa->instruction_words);
-    self.model = self.isa->create(self.alone);
+    self.model = machine_create(self.alone);
     // A stale address reads elsewhere, so the rest of the state matters too.
     history_run(self.alone, operands->recorded->inputs, self.model, operands->slice,
                 operands->index, NULL);
     operand_writer *stale = search_writers(&self, writers);
-    self.isa->destroy(self.model);
+    machine_destroy(self.model);
     case_destroy(self.alone);
     effects_free(&self.record);
     return stale;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "harness/debug/rewrite/code.h"
-#include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/rewrite/selection.h"
 #include "harness/debug/rewrite/spare_dram.h"
 #include "harness/debug/rewrite/stream.h"
@@ -12,20 +11,20 @@
 
 typedef struct {
     byte_buffer code;
-    byte_buffer scratchpad;             // What must be loaded first, from word 0.
-    uint32_t registers[MOST_REGISTERS]; // As the excerpt leaves them so far.
+    byte_buffer scratchpad;                // What must be loaded first, from word 0.
+    uint64_t registers[ISA_MAX_REGISTERS]; // As the excerpt leaves them so far.
     size_t host_writes_seen;
 } slice_excerpt;
 
 typedef struct {
     const test_case *source;
     const isa *isa;
-    const rewriter *rules;
+    const lockstep_editor *rules;
     bool uses_registers;
     selection chosen;
-    machine *trailing;                  // The memories as they were before the present step.
-    uint32_t registers[MOST_REGISTERS]; // Likewise.
-    element_map provided;               // Loaded, or written by an instruction that is kept.
+    machine *trailing;                     // The memories as they were before the present step.
+    uint64_t registers[ISA_MAX_REGISTERS]; // Likewise.
+    element_map provided;                  // Loaded, or written by an instruction that is kept.
     spare_dram spare;
     slice_excerpt slices[ISA_MAX_SLICES];
     test_case *made;
@@ -33,7 +32,7 @@ typedef struct {
 
 static void provide_element(excerpt *self, unsigned slice, unsigned space, uint64_t address) {
     uint32_t value = 0;
-    self->isa->read(self->trailing, slice, space, address, 1, &value);
+    machine_read(self->trailing, slice, space, address, 1, &value);
     if (!value)
         return;
     if (space == self->isa->host_space) {
@@ -47,15 +46,17 @@ static void provide_element(excerpt *self, unsigned slice, unsigned space, uint6
 }
 
 static void provide_register(excerpt *self, slice_excerpt *slice, unsigned number) {
-    if (!self->uses_registers || slice->registers[number] == self->registers[number])
+    if (!self->uses_registers || number >= ISA_MAX_REGISTERS ||
+        slice->registers[number] == self->registers[number])
         return;
     slice->registers[number] = self->registers[number];
-    self->rules->make_constant(code_add(&slice->code, self->isa), number, self->registers[number]);
+    self->rules->make_constant(code_add(&slice->code, self->isa), number,
+                               (uint32_t)self->registers[number]);
 }
 
 static void provide(excerpt *self, element_range range) {
     bool is_loadable =
-        range.space == self->isa->host_space || range.space == self->rules->scratchpad_space;
+        range.space == self->isa->host_space || range.space == self->isa->scratchpad_space;
     for (uint64_t at = range.address; at < range.address + range.count; at++) {
         if (range.space == self->isa->register_space)
             provide_register(self, &self->slices[range.slice], (unsigned)at);
@@ -65,6 +66,12 @@ static void provide(excerpt *self, element_range range) {
     element_map_fill(&self->provided, range, 1);
 }
 
+static bool read_register(const model_step *step, const isa *set, uint64_t number,
+                          uint64_t *registers) {
+    return number < ISA_MAX_REGISTERS && machine_read(step->model, step->slice, set->register_space,
+                                                      number, 1, &registers[number]);
+}
+
 static void keep_step(excerpt *self, const model_step *step) {
     slice_excerpt *slice = &self->slices[step->slice];
     element_range range;
@@ -72,15 +79,14 @@ static void keep_step(excerpt *self, const model_step *step) {
         provide(self, range);
     for (range_cursor at = {0}; next_write(step->effects, step->slice, &at, &range);) {
         element_map_fill(&self->provided, range, 1);
-        if (range.space == self->isa->register_space)
-            self->isa->read(step->model, step->slice, range.space, range.address, range.count,
-                            &slice->registers[range.address]);
+        for (uint64_t i = 0; range.space == self->isa->register_space && i < range.count; i++)
+            read_register(step, self->isa, range.address + i, slice->registers);
     }
     spare_dram_note(&self->spare, step->slice, step->effects);
     uint32_t *words = code_add(&slice->code, self->isa);
     memcpy(words, step->instruction->words, self->isa->instruction_words * sizeof *words);
     if (!self->uses_registers)
-        self->rules->fold_registers(words, self->registers);
+        isa_fold_registers(self->isa, words, self->registers);
 }
 
 // Host writes go with the wait that needed them. Without it, they are just what DRAM held.
@@ -94,16 +100,16 @@ static void follow_host(excerpt *self, const model_step *step, bool is_kept) {
             provide(self, word);
             case_add_host_write(self->made, step->slice, write);
         }
-        self->isa->write(self->trailing, word.slice, word.space, word.address, word.count,
-                         &write.value);
+        machine_write(self->trailing, word.slice, word.space, word.address, word.count,
+                      &write.value);
     }
 }
 
 static bool note_registers(void *context, const model_step *step, uint64_t position) {
     excerpt *self = context;
-    if (selection_has(&self->chosen, position))
-        self->isa->read(step->model, step->slice, self->isa->register_space, 0, MOST_REGISTERS,
-                        self->registers);
+    for (uint64_t at = 0; selection_has(&self->chosen, position) &&
+                          read_register(step, self->isa, at, self->registers);)
+        at++;
     return true;
 }
 
@@ -117,8 +123,8 @@ static bool follow_step(void *context, const model_step *step, uint64_t position
         keep_step(self, step);
     for (size_t i = 0; i < step->effects->write_count; i++) {
         const effects_write *write = &step->effects->writes[i];
-        self->isa->write(self->trailing, step->slice, write->space, write->address, write->count,
-                         step->effects->data + write->offset);
+        machine_write(self->trailing, step->slice, write->space, write->address, write->count,
+                      step->effects->data + write->offset);
     }
     return code_fits(&self->slices[step->slice].code, self->made);
 }
@@ -149,7 +155,7 @@ static bool finish_slice(excerpt *self, unsigned number) {
     bool has_room = load_scratchpad(self, number, &code);
     if (slice->code.size)
         buffer_append(&code, slice->code.bytes, slice->code.size);
-    self->rules->make_halt(code_add(&code, self->isa));
+    isa_make_halt(self->isa, code_add(&code, self->isa));
     code_append_to_case(&code, self->made, number);
     has_room &= code_fits(&code, self->made);
     buffer_free(&code);
@@ -160,24 +166,24 @@ static bool finish_slice(excerpt *self, unsigned number) {
 
 test_case *excerpt_case(const test_case *source, excerpt_plan plan) {
     const isa *set = source->isa;
-    if (!rewriter_for(set)->make_load)
+    if (!set->editor->make_load)
         return NULL;
     excerpt self = {.source = source,
                     .isa = set,
-                    .rules = rewriter_for(set),
+                    .rules = set->editor,
                     .uses_registers = plan.uses_registers,
                     .chosen = selection_for(source, plan),
-                    .trailing = set->create(source),
+                    .trailing = machine_create(source),
                     .spare = spare_dram_start(source),
                     .made = case_create(set, &source->config, source->name)};
-    machine *model = set->create(source);
+    machine *model = machine_create(source);
     stream_walk(source, model, self.chosen.end, note_registers, follow_step, &self);
     bool fits = true;
     for (unsigned slice = 0; slice < source->slice_count; slice++)
         fits &= finish_slice(&self, slice);
 
-    set->destroy(model);
-    set->destroy(self.trailing);
+    machine_destroy(model);
+    machine_destroy(self.trailing);
     free(self.chosen.is_kept);
     element_map_clear(&self.provided);
     spare_dram_free(&self.spare);

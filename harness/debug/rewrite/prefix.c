@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include "harness/debug/rewrite/code.h"
-#include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/rewrite/spare_dram.h"
 #include "harness/debug/rewrite/stream.h"
 #include "harness/support/numbers.h"
@@ -23,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const isa *isa;
-    const rewriter *rules;
+    const lockstep_editor *rules;
     size_t run;
     slice_capture slices[ISA_MAX_SLICES];
     spare_dram spare;
@@ -108,28 +107,28 @@ static bool capture_step(void *context, const model_step *step, uint64_t positio
 
 static void capture_stream(capture *self, const test_case *source, uint64_t length) {
     *self = (capture){
-        .isa = source->isa, .rules = rewriter_for(source->isa), .spare = spare_dram_start(source)};
-    machine *model = self->isa->create(source);
+        .isa = source->isa, .rules = source->isa->editor, .spare = spare_dram_start(source)};
+    machine *model = machine_create(source);
     stream_walk(source, model, length, NULL, capture_step, self);
     for (unsigned number = 0; number < source->slice_count; number++) {
         slice_capture *slice = &self->slices[number];
         instruction next;
-        if (self->isa->fetch(model, number, &next) != STEP_DONE) {
+        if (machine_fetch(model, number, &next) != STEP_DONE) {
             next = slice->last;
             next.pc += next.role != ROLE_HALT && slice->executed.size;
         }
         cut_program(self, slice, &next);
     }
-    self->isa->destroy(model);
+    machine_destroy(model);
 }
 
 // From the last program back, since each must say where the next one is and how long.
 static bool link_programs(capture *self, test_case *cut, unsigned slice, size_t first) {
-    const rewriter *rules = self->rules;
+    const lockstep_editor *rules = self->rules;
     byte_buffer *programs = self->slices[slice].programs;
     size_t last = self->slices[slice].program_count - 1;
-    if (rules->make_halt)
-        rules->make_halt(code_add(&programs[last], self->isa));
+    if (!self->isa->is_streamed)
+        isa_make_halt(self->isa, code_add(&programs[last], self->isa));
     for (byte_buffer *next = &programs[last]; next > &programs[first]; next--) {
         uint32_t address;
         if (!code_fits(next, cut) || !spare_dram_claim(&self->spare, slice, next->size, &address))

@@ -1,7 +1,6 @@
 #include "harness/debug/rewrite/selection.h"
 
 #include "harness/debug/rewrite/element_map.h"
-#include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/rewrite/stream.h"
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
@@ -15,7 +14,7 @@ typedef struct {
 
 static bool must_be_computed(const isa *set, unsigned space) {
     return set->spaces[space].is_stored && space != set->host_space &&
-           space != set->register_space && space != rewriter_for(set)->scratchpad_space;
+           space != set->register_space && space != set->scratchpad_space;
 }
 
 // The slices complete a collective one after the other, so its steps are neighbours in the stream.

@@ -33,9 +33,9 @@ model_outcome stream_walk(const test_case *source, machine *model, uint64_t leng
 
 model_outcome stream_scan(const test_case *source, uint64_t length, stream_visit after,
                           void *context) {
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     model_outcome outcome = stream_walk(source, model, length, NULL, after, context);
-    source->isa->destroy(model);
+    machine_destroy(model);
     return outcome;
 }
 

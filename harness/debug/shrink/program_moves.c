@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "harness/debug/rewrite/code.h"
-#include "harness/debug/rewrite/rewriter.h"
 #include "harness/debug/shrink/shrinker.h"
 #include "harness/support/numbers.h"
 #include "sim/bit_field.h"
@@ -25,8 +24,7 @@ static bool next_program(const test_case *source, code_place *place) {
 }
 
 static bool is_collective(test_case *source, code_place place) {
-    const rewriter *rules = rewriter_for(source->isa);
-    return rules->is_collective && rules->is_collective(words_at(source, place));
+    return isa_form(source->isa, words_at(source, place))->role == ROLE_COLLECTIVE;
 }
 
 // The collective of another slice that has as many collectives before it as the one at `place`.
@@ -44,7 +42,7 @@ static bool find_counterpart(test_case *source, code_place place, unsigned slice
 }
 
 static void shorten_loops(test_case *source, code_place first, size_t count) {
-    const rewriter *rules = rewriter_for(source->isa);
+    const lockstep_editor *rules = source->isa->editor;
     for (code_place at = {first.run, first.slice, 0}; rules->loop_length && at.pc < first.pc;
          at.pc++) {
         uint32_t *words = words_at(source, at), length = rules->loop_length(words);
@@ -131,7 +129,7 @@ static bool try_field(shrinker *self, code_place place, unsigned field, uint32_t
 }
 
 // Looks upward from the minimum in doubling strides, since small values are the likely ones.
-static void lower_field(shrinker *self, code_place place, knob dial) {
+static void lower_field(shrinker *self, code_place place, isa_knob dial) {
     enum { LONGEST_SEARCHED_PROGRAM = 32, MOST_GUESSES = 20 };
     uint32_t value = bit_field_get(words_at(self->best, place), dial.field);
     if (value <= dial.minimum || try_field(self, place, dial.field, dial.minimum) || !dial.step ||
@@ -149,13 +147,12 @@ static void lower_field(shrinker *self, code_place place, knob dial) {
 
 // From the last instruction back, so that each is cut to what the later ones still need.
 void shrink_by_lowering_fields(shrinker *self) {
-    const rewriter *rules = rewriter_for(self->best->isa);
     code_place place = {0};
     do {
         place.pc = case_program_length(self->best, place.run, place.slice);
         while (place.pc-- && !shrinker_must_stop(self)) {
-            knob fields[MOST_KNOBS];
-            size_t count = rules->knobs(words_at(self->best, place), fields);
+            isa_knob fields[ISA_MAX_KNOBS];
+            size_t count = isa_knobs(self->best->isa, words_at(self->best, place), fields);
             for (size_t i = 0; i < count; i++)
                 lower_field(self, place, fields[i]);
         }
@@ -164,8 +161,7 @@ void shrink_by_lowering_fields(shrinker *self) {
 
 static bool try_skipping(shrinker *self, code_place place, uint64_t rows, uint64_t columns) {
     test_case *copy = case_copy(self->best);
-    if (rewriter_for(copy->isa)->skip_ahead(words_at(copy, place), (uint32_t)rows,
-                                            (uint32_t)columns))
+    if (copy->isa->editor->skip_ahead(words_at(copy, place), (uint32_t)rows, (uint32_t)columns))
         return shrinker_try(self, copy);
     case_destroy(copy);
     return false;
@@ -178,8 +174,7 @@ void shrink_by_narrowing_tiles(shrinker *self) {
         return;
     uint64_t row = divergence->tile->row.value, column = divergence->tile->column.value;
     stream_place blamed;
-    if (!rewriter_for(self->best->isa)->skip_ahead ||
-        !shrinker_find(self, &divergence->blamed, &blamed))
+    if (!self->best->isa->editor->skip_ahead || !shrinker_find(self, &divergence->blamed, &blamed))
         return;
     code_place place = {blamed.run, blamed.slice, blamed.instruction.pc};
     if (place.pc < case_program_length(self->best, place.run, place.slice) &&

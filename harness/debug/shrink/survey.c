@@ -2,11 +2,11 @@
 
 #include <zlib.h>
 
-#include "harness/checker/footprint.h"
 #include "harness/debug/rewrite/code.h"
 #include "harness/debug/rewrite/element_map.h"
 #include "harness/debug/rewrite/stream.h"
 #include "harness/support/numbers.h"
+#include "sim/effects.h"
 
 typedef struct {
     const test_case *source;
@@ -20,9 +20,8 @@ static void count_races(surveyor *self, const model_step *step) {
     unsigned space = self->source->isa->host_space;
     for (size_t i = step->host_writes_applied; i < slice->host_write_count; i++) {
         uint64_t address = slice->host_writes[i].address;
-        self->found.host_races +=
-            footprint_reads(step->effects, space, address, sizeof(uint32_t)) ||
-            footprint_writes(step->effects, space, address, sizeof(uint32_t));
+        self->found.host_races += effects_reads(step->effects, space, address, sizeof(uint32_t)) ||
+                                  effects_writes(step->effects, space, address, sizeof(uint32_t));
     }
 }
 

@@ -9,9 +9,9 @@
 static isa_config config_with(const isa *set, const char *setting) {
     isa_config config = gen_default_config(set);
     failure why;
-    assert_true(
-        config_apply_overrides(set, &config, (config_overrides){&setting, !!setting}, &why));
-    assert_true(set->resolve_config(&config, &why));
+    assert_true(config_apply_overrides(
+        set, &config, (config_overrides){.items = &setting, .count = !!setting}, &why));
+    assert_true(isa_resolve_config(&config, &why));
     return config;
 }
 
@@ -22,7 +22,7 @@ test_case *assembled_case(const isa *set, const char *setting, const char *progr
     for (char *line = strtok_r(text, ";", &rest); line; line = strtok_r(NULL, ";", &rest)) {
         uint32_t words[ISA_MAX_WORDS] = {0};
         failure why;
-        if (!set->assemble(line + strspn(line, " "), words, &why))
+        if (!isa_assemble(set, line + strspn(line, " "), words, &why))
             fail_msg("%s: %s\n", line, why.message);
         case_append_words(made, 0, words, set->instruction_words);
     }

@@ -29,12 +29,12 @@ static bool count_features(void *context, const model_step *step, uint64_t posit
 
 static uint32_t *tmem_after(const test_case *source, uint64_t length, model_ending *ending) {
     uint32_t *words = allocate_zeroed(source->slice_count, TMEM_WORDS * sizeof *words);
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     *ending = stream_walk(source, model, length, NULL, count_features, &(features){0}).ending;
     for (unsigned slice = 0; slice < source->slice_count; slice++)
-        source->isa->read(model, slice, LOCKSTEP_OTPU_TMEM, 0, TMEM_WORDS,
-                          words + (size_t)slice * TMEM_WORDS);
-    source->isa->destroy(model);
+        machine_read(model, slice, LOCKSTEP_OTPU_TMEM, 0, TMEM_WORDS,
+                     words + (size_t)slice * TMEM_WORDS);
+    machine_destroy(model);
     return words;
 }
 

@@ -26,9 +26,9 @@ static void assert_explained(bool is_accepted, const failure *why) {
 }
 
 static void run_model(const test_case *source) {
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     model_run(source, model, &(model_run_options){.step_limit = STEP_LIMIT});
-    source->isa->destroy(model);
+    machine_destroy(model);
 }
 
 static void fuzz_case_files(rng *random) {
@@ -56,8 +56,8 @@ static void assert_text_round_trips(const isa *set, const uint32_t *words) {
     char text[ISA_TEXT_BYTES];
     uint32_t again[ISA_MAX_WORDS] = {0};
     failure why;
-    set->disassemble(words, text);
-    if (!set->assemble(text, again, &why))
+    isa_disassemble(set, words, text);
+    if (!isa_assemble(set, text, again, &why))
         fail_msg("%s: %s\n", text, why.message);
     assert_memory_equal(words, again, set->instruction_words * sizeof *words);
 }

@@ -17,7 +17,7 @@ test_case *sample_case(rng *random) {
     isa_config config = gen_default_config(set);
     if (set == &isa_otpu)
         assert_true(config_set(set, &config, "S", 1 + rng_below(random, 2), &why));
-    assert_true(set->resolve_config(&config, &why));
+    assert_true(isa_resolve_config(&config, &why));
     gen_options options = {.seed = rng_next(random) >> 1, .length = 5 + rng_below(random, 20)};
     test_case *source = gen_case(set, &config, &options, &why);
     assert_non_null(source);
@@ -86,10 +86,10 @@ static bool record_step(void *context, const model_step *step) {
 byte_buffer sample_log(const test_case *source) {
     recorder log = {.source = source};
     event_log_append_header(&log.text);
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     model_run(source, model,
               &(model_run_options){.visitor = {.after = record_step, .context = &log}});
-    source->isa->destroy(model);
+    machine_destroy(model);
     if (source->isa->is_streamed)
         record(&log, &(model_step){0}, (event){.kind = EVENT_HALT});
     record(&log, &(model_step){0}, (event){.kind = EVENT_END});

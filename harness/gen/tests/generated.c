@@ -11,7 +11,7 @@ isa_config config_with(const isa *set, const char *settings) {
     json_t *object = json_loads(text, 0, NULL);
     isa_config config = gen_default_config(set);
     failure why;
-    if (!config_apply_json(set, &config, object, &why) || !set->resolve_config(&config, &why))
+    if (!config_apply_json(set, &config, object, &why) || !isa_resolve_config(&config, &why))
         fail_msg("%s: %s\n", settings, why.message);
     json_decref(object);
     free(text);
@@ -38,9 +38,9 @@ uint64_t run_on(const test_case *source, machine *model, model_visitor visitor) 
 }
 
 uint64_t run_legal(const test_case *source, model_visitor visitor) {
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     uint64_t executed = run_on(source, model, visitor);
-    source->isa->destroy(model);
+    machine_destroy(model);
     return executed;
 }
 

@@ -133,7 +133,7 @@ static double relative_error(const test_case *made, const machine *model, unsign
     in->block = config_get(&isa_otpu, &made->config, "D", 0);
     double expected[TOKENS * 128], squared_error = 0;
     size_t count = compute(in, expected);
-    in->dram = isa_otpu.dram(model, slice);
+    in->dram = machine_dram(model, slice);
     const double *actual = floats(in, count);
     for (size_t i = 0; i < count; i++)
         squared_error += pow(actual[i] - expected[i], 2);
@@ -157,14 +157,14 @@ static void openTPU_kernels_match_their_formulas(void **state) {
     for (size_t i = 0; i < 2 * COUNT_OF(kernels); i++) {
         test_case *made =
             generate(&isa_otpu, settings[i % 2], (gen_options){i, .kernel = kernels[i / 2].name});
-        machine *model = isa_otpu.create(made);
+        machine *model = machine_create(made);
         run_on(made, model, (model_visitor){0});
         for (unsigned slice = 0; slice < made->slice_count; slice++) {
             double error = relative_error(made, model, slice, kernels[i / 2].compute);
             if (!(error < kernels[i / 2].tolerance))
                 fail_msg("%s on %s is off by %g\n", kernels[i / 2].name, settings[i % 2], error);
         }
-        isa_otpu.destroy(model);
+        machine_destroy(model);
         case_destroy(made);
     }
 }
@@ -191,7 +191,7 @@ static bool check_gemm(void *context, const model_step *step) {
         return true;
     for (unsigned row = 0; row < NPU_LANES; row++) {
         uint64_t bits = 0;
-        isa_npu.read(step->model, 0, LOCKSTEP_NPU_ACC, row, 1, &bits);
+        machine_read(step->model, 0, LOCKSTEP_NPU_ACC, row, 1, &bits);
         assert_int_equal((int64_t)(bits << 16) >> 16,
                          (int64_t)dot(self->weights[row], self->inputs[self->columns_checked], 32));
     }

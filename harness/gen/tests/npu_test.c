@@ -16,7 +16,7 @@ typedef struct {
 static void scramble(watcher *self, machine *model, unsigned space, size_t count, uint64_t mask) {
     for (size_t address = 0; address < count; address++) {
         uint64_t value = rng_next(&self->junk) & mask;
-        assert_true(isa_npu.write(model, 0, space, address, 1, &value));
+        assert_true(machine_write(model, 0, space, address, 1, &value));
     }
 }
 
@@ -39,7 +39,7 @@ static bool after(void *context, const model_step *step) {
     self->ignored += command == NPU_RESERVED;
     if (command == NPU_COMPUTE || command == NPU_COMPUTE_ACC) {
         uint64_t bits = 0;
-        isa_npu.read(step->model, 0, LOCKSTEP_NPU_ACC, 0, 1, &bits);
+        machine_read(step->model, 0, LOCKSTEP_NPU_ACC, 0, 1, &bits);
         int64_t lane = (int64_t)(bits << 16) >> 16;
         self->nonzero_computations += lane != 0;
         self->wraps += command == NPU_COMPUTE_ACC && self->first_lane - lane > 1LL << 47;

@@ -44,7 +44,7 @@ static isa_config random_config(rng *random) {
         for (size_t i = 0; i < COUNT_OF(keys); i++)
             config_set(&isa_otpu, &config, keys[i].name,
                        1U << rng_between(random, keys[i].lowest, keys[i].highest), &why);
-        if (isa_otpu.resolve_config(&config, &why))
+        if (isa_resolve_config(&config, &why))
             return config;
     }
 }
@@ -99,8 +99,8 @@ static void count_words(census *seen, const effects *record, const effects_write
 static void count_odd_nans(census *seen, const model_step *step, const effects_region *read) {
     for (uint64_t i = 0; i < read->rows * read->count; i++) {
         uint32_t bits = 0;
-        isa_otpu.read(step->model, step->slice, read->space,
-                      read->address + i / read->count * read->stride + i % read->count, 1, &bits);
+        machine_read(step->model, step->slice, read->space,
+                     read->address + i / read->count * read->stride + i % read->count, 1, &bits);
         seen->odd_quantizer_inputs += (bits & 0x7fffffff) > 0x7f800000 && bits != 0x7fc00000;
     }
 }
@@ -154,15 +154,15 @@ static void known_divergences_appear_only_when_asked_for(void **state) {
 
 // The model alone applies each host write as late as it can; this applies all before the start.
 static unsigned long digest_with_host(const test_case *made, bool is_early) {
-    machine *model = isa_otpu.create(made);
+    machine *model = machine_create(made);
     for (unsigned slice = 0; is_early && slice < made->slice_count; slice++)
         for (size_t i = 0; i < made->slices[slice].host_write_count; i++) {
             const lockstep_host_write *write = &made->slices[slice].host_writes[i];
-            isa_otpu.write(model, slice, LOCKSTEP_OTPU_DRAM, write->address, 4, &write->value);
+            machine_write(model, slice, LOCKSTEP_OTPU_DRAM, write->address, 4, &write->value);
         }
     write_digest digest = {.spaces = ~0U};
     run_on(made, model, (model_visitor){.after = digest_writes, .context = &digest});
-    isa_otpu.destroy(model);
+    machine_destroy(model);
     return digest.checksum;
 }
 

@@ -1,11 +1,7 @@
-// The openTPU model behind the harness's interface.
-#include <stdlib.h>
+// The openTPU model as an instruction set.
 #include <string.h>
 
-#include "harness/case/case.h"
-#include "harness/isa/otpu/text.h"
-#include "sim/otpu/otpu.h"
-#include "sim/support/alloc.h"
+#include "harness/isa/otpu/parts.h"
 
 _Static_assert((int)LOCKSTEP_OTPU_REG == OTPU_SPACE_REG &&
                    (int)LOCKSTEP_OTPU_ACC == OTPU_SPACE_ACC &&
@@ -15,16 +11,29 @@ _Static_assert((int)LOCKSTEP_OTPU_REG == OTPU_SPACE_REG &&
                    (int)LOCKSTEP_OTPU_SCALE == OTPU_SPACE_SCALE,
                "the probes and the model number spaces alike");
 
-static const isa_space spaces[] = {
-    {"reg", "reg", 4, 32, VALUE_INTEGER, OWNER_INSTRUCTION, 0, false, true},
-    {"acc", "acc", 8, 48, VALUE_SIGNED, OWNER_FIXED_UNIT, LOCKSTEP_MXU, true, false},
-    {"tmem", "tmem", 4, 32, VALUE_FP32, OWNER_UNIT, 0, false, true},
-    {"dram", "dram", 1, 8, VALUE_INTEGER, OWNER_UNIT, 0, false, true},
-    {"act", "act", 1, 8, VALUE_SIGNED, OWNER_FIXED_UNIT, LOCKSTEP_QUANTIZER, true, true},
-    {"act", "scale", 8, 64, VALUE_SCALE, OWNER_FIXED_UNIT, LOCKSTEP_QUANTIZER, true, true},
-};
+// A row gives its first members by position, and leaves out those that are zero.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
-static const char *const unit_names[] = {"DMA", "MXU", "quantizer", "VPU", "collective"};
+#define WRITTEN_BY(unit) .owner = LOCKSTEP_OWNER_FIXED_UNIT, .fixed_unit = (unit)
+
+static const lockstep_space spaces[] = {
+    {"reg", 32, .use = LOCKSTEP_REGISTERS, .axes = {{"register", OTPU_REGISTERS}},
+     .owner = LOCKSTEP_OWNER_INSTRUCTION},
+    {"acc", 48, .format = LOCKSTEP_VALUE_SIGNED, .use = LOCKSTEP_OUTPUT,
+     .axes = {{"row", 256}, {"word", .key = "TMEM_WORDS"}}, .has_rows = true,
+     WRITTEN_BY(LOCKSTEP_MXU)},
+    {"tmem", 32, .format = LOCKSTEP_VALUE_FP32, .use = LOCKSTEP_SCRATCHPAD,
+     .axes = {{"word", .key = "TMEM_WORDS"}}},
+    {"dram", 8, .use = LOCKSTEP_DRAM, .axes = {{"byte", .key = "DRAM_BYTES"}}},
+    {"act", 8, .format = LOCKSTEP_VALUE_SIGNED, .use = LOCKSTEP_MEMORY,
+     .axes = {{"row", .key = "ACT_ROWS"}, {"block", .key = "ACT_BLOCKS"}, {"position", .key = "D"}},
+     .has_rows = true, WRITTEN_BY(LOCKSTEP_QUANTIZER)},
+    {"scale", 64, .format = LOCKSTEP_VALUE_SCALE, .use = LOCKSTEP_MEMORY,
+     .axes = {{"row", .key = "ACT_ROWS"}, {"block", .key = "ACT_BLOCKS"}}, .has_rows = true,
+     .group = "act", WRITTEN_BY(LOCKSTEP_QUANTIZER)},
+    {0}};
+
+static const char *const units[] = {"DMA", "MXU", "quantizer", "VPU", "collective", NULL};
 
 enum {
     S,
@@ -42,8 +51,8 @@ enum {
     SEQ_WC
 };
 
-static const config_key config_keys[] = {
-    [S] = {"S", 1, 1, ISA_MAX_SLICES, false},
+static const lockstep_key keys[] = {
+    [S] = {"S", 1, 1, OTPU_MAX_SLICES, false},
     [D] = {"D", 32, 8, 512, false},
     [MCOLS] = {"MCOLS", 8, 1, 256, false},
     [ACT_ROWS] = {"ACT_ROWS", 0, 0, 256, false},
@@ -56,19 +65,9 @@ static const config_key config_keys[] = {
     [DSTEP] = {"DSTEP", 0, 0, 1, true},
     [STREAM] = {"STREAM", 0, 0, 1, true},
     [SEQ_WC] = {"SEQ_WC", 0, 0, 1, true},
-};
+    {0}};
 
-typedef struct {
-    const test_case *source;
-    otpu_model *model;
-    otpu_status last_status[ISA_MAX_SLICES];
-} otpu_machine;
-
-static otpu_model *model_of(const machine *self) {
-    return ((const otpu_machine *)self)->model;
-}
-
-static otpu_config model_config(const isa_config *config) {
+static otpu_config model_config(const lockstep_config *config) {
     const uint64_t *values = config->values;
     return (otpu_config){.slices = (uint32_t)values[S],
                          .block_size = (uint32_t)values[D],
@@ -83,185 +82,137 @@ static otpu_config model_config(const isa_config *config) {
                          .has_stream = values[STREAM]};
 }
 
-static bool resolve_config(isa_config *config, failure *why) {
+static const char *resolve_config(lockstep_config *config) {
     otpu_config resolved = model_config(config);
     const char *problem = otpu_config_problem(&resolved);
     if (!problem && config->values[LANES] & (config->values[LANES] - 1))
         problem = "LANES must be a power of two";
     config->values[ACT_ROWS] = resolved.act_rows;
-    return !problem || fail(why, "impossible configuration: %s", problem);
+    return problem;
 }
 
-static void start_run(machine *self, unsigned slice, size_t run) {
-    const test_case *source = ((otpu_machine *)self)->source;
-    size_t word_count;
-    const uint32_t *words = case_program(source, run, slice, &word_count);
-    otpu_start(model_of(self), slice, words, word_count, source->runs[run].arguments);
+static void *create(lockstep_model *model) {
+    const sparse_memory *images[OTPU_MAX_SLICES];
+    otpu_config config = model_config(model->config);
+    for (unsigned slice = 0; slice < config.slices; slice++)
+        images[slice] = lockstep_case_dram(model->source, slice);
+    return otpu_create(&config, images);
 }
 
-static machine *create(const test_case *source) {
-    const sparse_memory *images[ISA_MAX_SLICES];
-    for (unsigned slice = 0; slice < source->slice_count; slice++)
-        images[slice] = source->slices[slice].dram;
-    otpu_config config = model_config(&source->config);
-    otpu_machine *self = allocate_zeroed(1, sizeof *self);
-    self->source = source;
-    self->model = otpu_create(&config, images);
-    for (unsigned slice = 0; slice < source->slice_count; slice++)
-        start_run((machine *)self, slice, 0);
-    return (machine *)self;
+static void destroy(lockstep_model *model) {
+    otpu_destroy(model->state);
 }
 
-static void destroy(machine *self) {
-    if (self)
-        otpu_destroy(model_of(self));
-    free(self);
+static void reset(lockstep_model *model) {
+    size_t count;
+    const uint32_t *words = lockstep_case_program(model->source, model->run, model->slice, &count);
+    otpu_start(model->state, model->slice, words, count,
+               lockstep_case_arguments(model->source, model->run));
 }
 
-static step_status report_status(machine *self, unsigned slice, otpu_status status) {
-    static const step_status statuses[] = {[OTPU_OK] = STEP_DONE,
-                                           [OTPU_BLOCKED] = STEP_BLOCKED,
-                                           [OTPU_HALTED] = STEP_HALTED,
-                                           [OTPU_FAULT] = STEP_FAULT,
-                                           [OTPU_TOO_LARGE] = STEP_FAULT};
-    ((otpu_machine *)self)->last_status[slice] = status;
+static lockstep_status status_of(lockstep_model *model, otpu_status status) {
+    static const lockstep_status statuses[] = {[OTPU_OK] = LOCKSTEP_DONE,
+                                               [OTPU_BLOCKED] = LOCKSTEP_BLOCKED,
+                                               [OTPU_HALTED] = LOCKSTEP_HALTED,
+                                               [OTPU_FAULT] = LOCKSTEP_ILLEGAL,
+                                               [OTPU_TOO_LARGE] = LOCKSTEP_TOO_LARGE};
+    if (status >= OTPU_FAULT)
+        lockstep_illegal(model, "%s", otpu_fault_rule(model->state, model->slice));
     return statuses[status];
 }
 
-static instruction_role role_of(const uint32_t *words) {
-    switch (otpu_get(words, OTPU_OPCODE)) {
-    case OTPU_BAR:
-    case OTPU_GATHER:
-        return ROLE_COLLECTIVE;
-    case OTPU_WAITW:
-        return ROLE_HOST_WAIT;
-    case OTPU_HALT:
-        return otpu_get(words, OTPU_FLAGS) & OTPU_HALT_CHAIN ? ROLE_CHAIN : ROLE_HALT;
-    default:
-        return ROLE_PLAIN;
-    }
+// By opcode, so that a fetch need not search the table.
+static uint8_t roles[256];
+
+__attribute__((constructor)) static void index_roles(void) {
+    for (const lockstep_form *form = otpu_forms; form->mask; form++)
+        roles[form->pattern] = (uint8_t)form->role;
 }
 
-static step_status fetch(machine *self, unsigned slice, instruction *next) {
+static lockstep_status fetch(lockstep_model *model, lockstep_instruction *next) {
     otpu_instruction fetched;
-    otpu_status status = otpu_fetch(model_of(self), slice, &fetched);
+    otpu_status status = otpu_fetch(model->state, model->slice, &fetched);
     next->pc = fetched.pc;
-    next->role = role_of(fetched.words);
+    next->role = roles[otpu_get(fetched.words, OTPU_OPCODE)];
+    if (next->role == LOCKSTEP_ROLE_HALT && otpu_get(fetched.words, OTPU_FLAGS) & OTPU_HALT_CHAIN)
+        next->role = LOCKSTEP_ROLE_CHAIN;
     next->loop_depth = (uint8_t)fetched.loop_depth;
     memcpy(next->words, fetched.words, sizeof fetched.words);
     memcpy(next->iterations, fetched.iterations, sizeof fetched.iterations);
-    return report_status(self, slice, status);
+    return status_of(model, status);
 }
 
-static step_status step(machine *self, unsigned slice, effects *record) {
-    return report_status(self, slice, otpu_step(model_of(self), slice, record));
+static lockstep_status step(lockstep_model *model) {
+    return status_of(model, otpu_step(model->state, model->slice, model->record));
 }
 
-static const char *fault_rule(const machine *self, unsigned slice) {
-    return otpu_fault_rule(model_of(self), slice);
+static void skip(lockstep_model *model) {
+    otpu_skip(model->state, model->slice);
 }
 
-static bool fault_is_limit(const machine *self, unsigned slice) {
-    return ((const otpu_machine *)self)->last_status[slice] == OTPU_TOO_LARGE;
+static const char *unsupported(lockstep_model *model) {
+    return otpu_unsupported(model->state, model->slice);
 }
 
-static const char *unsupported(const machine *self, unsigned slice) {
-    return otpu_unsupported(model_of(self), slice);
-}
-
-static bool describe_wait(const machine *self, unsigned slice, host_wait *wait) {
+static bool describe_wait(lockstep_model *model, lockstep_wait *wait) {
     otpu_wait next;
-    if (!otpu_next_wait(model_of(self), slice, &next))
+    if (!otpu_next_wait(model->state, model->slice, &next))
         return false;
-    *wait = (host_wait){next.address, OTPU_SPACE_TMEM, next.target, next.poll_cycles,
-                        next.timeout_cycles};
+    *wait = (lockstep_wait){next.address, OTPU_SPACE_TMEM, next.target, next.poll_cycles,
+                            next.timeout_cycles};
     return true;
 }
 
-static bool wait_accepts(const machine *self, unsigned slice, uint32_t value) {
+static bool wait_accepts(lockstep_model *model, uint32_t value) {
     otpu_wait next;
-    return otpu_next_wait(model_of(self), slice, &next) && otpu_wait_accepts(&next, value);
+    return otpu_next_wait(model->state, model->slice, &next) && otpu_wait_accepts(&next, value);
 }
 
-static bool read_space(const machine *self, unsigned slice, unsigned space, uint64_t address,
-                       size_t count, void *values) {
-    return otpu_read(model_of(self), slice, space, address, count, values);
+static bool read_space(lockstep_model *model, unsigned space, uint64_t address, size_t count,
+                       void *values) {
+    return otpu_read(model->state, model->slice, space, address, count, values);
 }
 
-static bool write_space(machine *self, unsigned slice, unsigned space, uint64_t address,
-                        size_t count, const void *values) {
-    return otpu_write(model_of(self), slice, space, address, count, values);
+static bool write_space(lockstep_model *model, unsigned space, uint64_t address, size_t count,
+                        const void *values) {
+    return otpu_write(model->state, model->slice, space, address, count, values);
 }
 
-static const sparse_memory *dram(const machine *self, unsigned slice) {
-    return otpu_dram(model_of(self), slice);
+static const sparse_memory *dram(lockstep_model *model) {
+    return otpu_dram(model->state, model->slice);
 }
 
-static bool tile(const machine *self, unsigned slice, unsigned space, tile_shape *shape) {
+static bool tile(lockstep_model *model, unsigned space, lockstep_tile *shape) {
     otpu_tile next;
-    bool has_tile = otpu_next_tile(model_of(self), slice, space, &next);
+    bool has_tile = otpu_next_tile(model->state, model->slice, space, &next);
     *shape =
-        (tile_shape){next.address, next.row_stride, next.column_stride, next.rows, next.columns};
+        (lockstep_tile){next.address, next.row_stride, next.column_stride, next.rows, next.columns};
     return has_tile;
 }
 
-static json_t *locate(const isa_config *config, unsigned space, uint64_t address) {
-    json_int_t whole = (json_int_t)address, row = (json_int_t)(address >> 32);
-    json_int_t column = (uint32_t)address, block_size = (json_int_t)config->values[D];
-    switch (space) {
-    case OTPU_SPACE_REG:
-        return json_pack("{s:I}", "register", whole);
-    case OTPU_SPACE_ACC:
-        return json_pack("{s:I, s:I}", "row", row, "word", column);
-    case OTPU_SPACE_TMEM:
-        return json_pack("{s:I}", "word", whole);
-    case OTPU_SPACE_DRAM:
-        return json_pack("{s:I}", "byte", whole);
-    case OTPU_SPACE_ACT:
-        return json_pack("{s:I, s:I, s:I}", "row", row, "block", column / block_size, "position",
-                         column % block_size);
-    default:
-        return json_pack("{s:I, s:I}", "row", row, "block", column);
-    }
-}
-
-static void list_effects(const isa_config *config, const uint32_t *words, const effects *record,
-                         FILE *out) {
-    (void)words;
-    isa_otpu_list_effects((uint32_t)config->values[D], record, out);
-}
-
-const isa isa_otpu = {
+const lockstep_isa definition_otpu = {
+    .version = LOCKSTEP_ISA_VERSION,
     .name = "otpu",
-    .demo_design = "demo-otpu",
-    .instruction_words = OTPU_WORDS,
     .spaces = spaces,
-    .space_count = COUNT_OF(spaces),
-    .host_space = OTPU_SPACE_DRAM,
-    .register_space = OTPU_SPACE_REG,
-    .unit_names = unit_names,
-    .unit_count = COUNT_OF(unit_names),
-    .config_keys = config_keys,
-    .config_key_count = COUNT_OF(config_keys),
+    .forms = otpu_forms,
+    .keys = keys,
+    .units = units,
+    .instruction_words = OTPU_WORDS,
     .resolve_config = resolve_config,
+    .step = step,
     .create = create,
     .destroy = destroy,
-    .start_run = start_run,
-    .fetch = fetch,
-    .step = step,
-    .fault_rule = fault_rule,
-    .fault_is_limit = fault_is_limit,
-    .unsupported = unsupported,
-    .describe_wait = describe_wait,
-    .wait_accepts = wait_accepts,
+    .reset = reset,
     .read = read_space,
     .write = write_space,
     .dram = dram,
+    .fetch = fetch,
+    .skip = skip,
+    .unsupported = unsupported,
     .tile = tile,
-    .locate = locate,
-    .mnemonic = isa_otpu_mnemonic,
-    .variant = isa_otpu_variant,
-    .disassemble = isa_otpu_disassemble,
-    .assemble = isa_otpu_assemble,
-    .list_effects = list_effects,
+    .describe_wait = describe_wait,
+    .wait_accepts = wait_accepts,
+    .list_effects = list_otpu_effects,
+    .editor = &editor_otpu,
+    .demo_design = "demo-otpu",
 };

@@ -2,8 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "harness/isa/otpu/text.h"
-#include "sim/otpu/otpu.h"
+#include "harness/isa/otpu/parts.h"
 
 static void print_bytes(const uint8_t *bytes, size_t count, FILE *out) {
     static const char digits[] = "0123456789abcdef";
@@ -27,7 +26,8 @@ static void print_accumulators(const uint8_t *bytes, size_t count, FILE *out) {
     }
 }
 
-static void print_line(const effects *flat, const effects_write *write, FILE *out) {
+static void print_line(const effects *flat, const effects_write *write, int register_digits,
+                       FILE *out) {
     const uint8_t *bytes = flat->data + write->offset;
     if (write->space == OTPU_SPACE_ACC) {
         fprintf(out, "C %" PRIu64, write->address >> 32);
@@ -35,8 +35,12 @@ static void print_line(const effects *flat, const effects_write *write, FILE *ou
     } else if (write->space == OTPU_SPACE_DRAM) {
         fprintf(out, "M %" PRIu64, write->address);
         print_bytes(bytes, write->count, out);
+    } else if (write->space == OTPU_SPACE_REG) {
+        uint64_t value = 0;
+        memcpy(&value, bytes, write->element_bytes);
+        fprintf(out, "R %" PRIu64 " %0*" PRIx64, write->address, register_digits, value);
     } else {
-        fprintf(out, "%c %" PRIu64, write->space == OTPU_SPACE_REG ? 'R' : 'T', write->address);
+        fprintf(out, "T %" PRIu64, write->address);
         print_words(bytes, write->count, out);
     }
     fputc('\n', out);
@@ -54,15 +58,22 @@ static void print_act_row(const effects *flat, const effects_write *act,
     }
 }
 
-void isa_otpu_list_effects(uint32_t block_size, const effects *record, FILE *out) {
+void list_otpu_effects(const lockstep_config *config, const effects *record, FILE *out) {
+    uint32_t block_size = (uint32_t)lockstep_config_get(config, "D", 0);
+    int register_digits = lockstep_config_get(config, "AW", 32) > 32 ? 16 : 8;
     effects flat = {0};
     effects_flatten(record, &flat);
     size_t next = 0;
     while (next < flat.write_count && flat.writes[next].space < OTPU_SPACE_ACT)
-        print_line(&flat, &flat.writes[next++], out);
-    // What is left is the bytes of each ACT row, and then the scales of each.
-    size_t rows = (flat.write_count - next) / 2;
-    for (size_t row = next; row < next + rows; row++)
-        print_act_row(&flat, &flat.writes[row], &flat.writes[row + rows], block_size, out);
+        print_line(&flat, &flat.writes[next++], register_digits, out);
+    // What follows is the bytes of each ACT row, and then the scales of each.
+    size_t scales = next;
+    while (scales < flat.write_count && flat.writes[scales].space == OTPU_SPACE_ACT)
+        scales++;
+    for (; scales < flat.write_count && flat.writes[scales].space == OTPU_SPACE_SCALE &&
+           flat.writes[next].space == OTPU_SPACE_ACT &&
+           flat.writes[next].count == flat.writes[scales].count * block_size;
+         next++, scales++)
+        print_act_row(&flat, &flat.writes[next], &flat.writes[scales], block_size, out);
     effects_free(&flat);
 }

@@ -38,8 +38,7 @@ typedef struct {
 
 static uint32_t read_register(model_view view, otpu_field field) {
     uint32_t value = 0;
-    isa_otpu.read(view.model, view.slice, LOCKSTEP_OTPU_REG, otpu_get(view.words, field), 1,
-                  &value);
+    machine_read(view.model, view.slice, LOCKSTEP_OTPU_REG, otpu_get(view.words, field), 1, &value);
     return value;
 }
 
@@ -57,7 +56,7 @@ static uint8_t classes_at(model_view view, otpu_field base, unsigned word, uint3
     uint32_t values[SAMPLED_ELEMENTS], address = read_register(view, base) + view.words[word];
     count = (uint32_t)smaller(count, SAMPLED_ELEMENTS);
     uint8_t classes = 0;
-    if (isa_otpu.read(view.model, view.slice, LOCKSTEP_OTPU_TMEM, address, count, values))
+    if (machine_read(view.model, view.slice, LOCKSTEP_OTPU_TMEM, address, count, values))
         for (uint32_t i = 0; i < count; i++)
             classes |= class_bit(values[i]);
     return classes;
@@ -97,9 +96,9 @@ static void on_execute(void *context, const machine *model, unsigned slice,
     if (opcode == OTPU_VOP)
         note_vop(view, notes);
     if (opcode == OTPU_STREAM)
-        isa_otpu.read(model, slice, LOCKSTEP_OTPU_TMEM,
-                      otpu_get(next->words, OTPU_STREAM_DESCRIPTOR) + 1,
-                      COUNT_OF(notes->stream_fields), notes->stream_fields);
+        machine_read(model, slice, LOCKSTEP_OTPU_TMEM,
+                     otpu_get(next->words, OTPU_STREAM_DESCRIPTOR) + 1,
+                     COUNT_OF(notes->stream_fields), notes->stream_fields);
 }
 
 // Only the subset that hardware runs retires, so the op count and a_en tell the programs apart.

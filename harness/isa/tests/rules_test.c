@@ -17,15 +17,15 @@ static test_case *assemble_case(const char *program, const char *setting) {
     const char *settings[] = {strchr(program, '/') ? "S=2" : "S=1", "ACT_ROWS=16", setting};
     isa_config config = config_defaults(&isa_otpu);
     failure why;
-    assert_true(config_apply_overrides(&isa_otpu, &config,
-                                       (config_overrides){settings, setting ? 3 : 2}, &why));
-    assert_true(isa_otpu.resolve_config(&config, &why));
+    assert_true(config_apply_overrides(
+        &isa_otpu, &config, (config_overrides){.items = settings, .count = setting ? 3 : 2}, &why));
+    assert_true(isa_resolve_config(&config, &why));
     test_case *source = case_create(&isa_otpu, &config, program);
     char *copy = copy_string(program), *slices = copy;
     for (unsigned slice = 0; slices; slice++) {
         for (char *lines = strsep(&slices, "/"); lines;) {
             uint32_t words[ISA_MAX_WORDS];
-            if (!isa_otpu.assemble(strsep(&lines, ";"), words, &why))
+            if (!isa_assemble(&isa_otpu, strsep(&lines, ";"), words, &why))
                 fail_msg("%s: %s\n", program, why.message);
             case_append_words(source, slice, words, ISA_MAX_WORDS);
         }
@@ -37,9 +37,9 @@ static test_case *assemble_case(const char *program, const char *setting) {
 
 static model_outcome expect(offence given, model_ending ending, const char *setting) {
     test_case *source = assemble_case(given.program, setting);
-    machine *model = isa_otpu.create(source);
+    machine *model = machine_create(source);
     model_outcome outcome = model_run(source, model, &(model_run_options){.for_hardware = setting});
-    isa_otpu.destroy(model);
+    machine_destroy(model);
     case_destroy(source);
     if (outcome.ending != ending || outcome.index != given.index ||
         !strstr(outcome.rule, given.rule))

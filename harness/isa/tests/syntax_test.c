@@ -14,7 +14,7 @@ typedef struct {
 static void assert_assembles(const example *given) {
     uint32_t words[ISA_MAX_WORDS] = {0};
     failure why;
-    if (!given->set->assemble(given->text, words, &why))
+    if (!isa_assemble(given->set, given->text, words, &why))
         fail_msg("%s: %s\n", given->text, why.message);
     assert_memory_equal(words, given->words, sizeof words);
 }
@@ -41,7 +41,7 @@ static void operands_are_decoded(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
         char text[ISA_TEXT_BYTES];
-        examples[i].set->disassemble(examples[i].words, text);
+        isa_disassemble(examples[i].set, examples[i].words, text);
         assert_string_equal(text, examples[i].text);
         assert_assembles(&examples[i]);
     }
@@ -82,7 +82,7 @@ static void errors_name_the_cause(void **state) {
     for (size_t i = 0; i < COUNT_OF(errors); i++) {
         uint32_t words[ISA_MAX_WORDS];
         failure why;
-        assert_false(isa_otpu.assemble(errors[i][0], words, &why));
+        assert_false(isa_assemble(&isa_otpu, errors[i][0], words, &why));
         if (!strstr(why.message, errors[i][1]))
             fail_msg("%s: %s\n", errors[i][0], why.message);
     }
@@ -105,7 +105,7 @@ static void any_words_round_trip(void **state) {
         uint32_t opcode = made.set == &isa_npu ? 0x6b : rng_below(&random, 0x80) & 0x77;
         if (rng_percent(&random, 90))
             made.words[0] = (made.words[0] & ~0xffU) | opcode;
-        made.set->disassemble(made.words, text);
+        isa_disassemble(made.set, made.words, text);
         assert_null(strpbrk(text, "#;/"));
         assert_assembles(&made);
     }
@@ -114,9 +114,9 @@ static void any_words_round_trip(void **state) {
 static void a_variant_names_the_function_or_format(void **state) {
     (void)state;
     char text[ISA_TEXT_BYTES];
-    isa_otpu.variant((uint32_t[ISA_MAX_WORDS]){0x30000020}, text);
+    isa_variant(&isa_otpu, (uint32_t[ISA_MAX_WORDS]){0x30000020}, text);
     assert_string_equal(text, "MM.nvfp4");
-    isa_otpu.variant((uint32_t[ISA_MAX_WORDS]){0x30, [6] = 20 << 16}, text);
+    isa_variant(&isa_otpu, (uint32_t[ISA_MAX_WORDS]){0x30, [6] = 20 << 16}, text);
     assert_string_equal(text, "VOP.ARGMAX");
 }
 

@@ -12,12 +12,12 @@ int main(int argc, char **argv) {
         fprintf(stderr, "%s\n", why.message);
         return EXIT_BAD_INPUT;
     }
-    machine *model = source->isa->create(source);
+    machine *model = machine_create(source);
     model_outcome outcome = model_run(source, model, &(model_run_options){0});
     uint32_t word;
-    for (uint64_t at = 0; source->isa->read(model, 0, LOCKSTEP_OTPU_TMEM, at, 1, &word); at++)
+    for (uint64_t at = 0; machine_read(model, 0, LOCKSTEP_OTPU_TMEM, at, 1, &word); at++)
         fwrite(&word, sizeof word, 1, stdout);
-    source->isa->destroy(model);
+    machine_destroy(model);
     case_destroy(source);
     return outcome.ending == MODEL_HALTED ? EXIT_PASS : EXIT_BAD_INPUT;
 }

@@ -26,12 +26,12 @@ static _Noreturn void give_up(const char *message) {
 static test_case *generate(const design_options *options, const isa *set, uint64_t seed) {
     isa_config config = gen_default_config(set);
     bool varied = set == &isa_otpu && (seed - 1) / SEEDS_IN_BLOCK % 2;
-    config_overrides overrides = {second_configuration,
-                                  varied ? COUNT_OF(second_configuration) : 0};
+    config_overrides overrides = {.items = second_configuration,
+                                  .count = varied ? COUNT_OF(second_configuration) : 0};
     failure why;
     test_case *source = NULL;
     if (config_apply_overrides(set, &config, overrides, &why) &&
-        design_apply_mutant_settings(options, &config, &why) && set->resolve_config(&config, &why))
+        design_apply_mutant_settings(options, &config, &why) && isa_resolve_config(&config, &why))
         source = gen_case(set, &config,
                           &(gen_options){.seed = seed, .junk = seed > UINT64_C(2) * SEEDS_IN_BLOCK},
                           &why);

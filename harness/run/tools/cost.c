@@ -56,8 +56,9 @@ int main(int argc, char **argv) {
         return EXIT_BAD_INPUT;
     }
     failure why;
-    test_case *source =
-        case_read(argv[3], (config_overrides){(const char **)argv + 4, (size_t)argc - 4}, &why);
+    test_case *source = case_read(
+        argv[3], (config_overrides){.items = (const char **)argv + 4, .count = (size_t)argc - 4},
+        &why);
     build_variant variant = strcmp(argv[1], "bare") == 0 ? BUILD_BLACK_BOX : BUILD_PROBED;
     design *built =
         source ? design_prepare(&(design_options){0}, source->isa, &source->config, variant, &why)

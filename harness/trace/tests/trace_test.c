@@ -8,7 +8,7 @@ enum { VERSION_AT = 8, SIZE_AT = 12, FAR_ADDRESS = 0xff000 };
 static trace sample(void) {
     static const uint32_t words[16] = {2, 7, [8] = 1};
     isa_config config = config_defaults(&isa_otpu);
-    assert_true(isa_otpu.resolve_config(&config, &(failure){0}));
+    assert_true(isa_resolve_config(&config, &(failure){0}));
     trace made = {.source = case_create(&isa_otpu, &config, "seed 7"),
                   .result = result_new(VERDICT_INCOMPLETE, NULL),
                   .inputs = json_pack("{s:i}", "hang_cycles", 5)};

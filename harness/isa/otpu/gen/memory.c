@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "harness/checker/footprint.h"
+#include "sim/effects.h"
 
 enum { PLACEMENT_TRIES = 8 };
 
 bool spans_meet(span a, span b) {
-    return a.size && b.size && ranges_meet(a.first, a.size, b.first, b.size);
+    return a.size && b.size && effects_ranges_meet(a.first, a.size, b.first, b.size);
 }
 
 static bool span_holds(span outer, span inner) {

@@ -1,9 +1,9 @@
 // QACT and QST.
 #include <string.h>
 
-#include "harness/checker/footprint.h"
 #include "harness/isa/otpu/gen/memory.h"
 #include "harness/isa/otpu/gen/snippets.h"
+#include "sim/effects.h"
 
 void gen_note_tile(builder *self, act_tile tile) {
     act_tile *tiles = self->now.tiles;
@@ -12,7 +12,7 @@ void gen_note_tile(builder *self, act_tile tile) {
     memmove(tiles + 1, tiles, (ACT_TILES - 1) * sizeof *tiles);
     tiles[0] = tile;
     for (int i = 1; i < ACT_TILES; i++)
-        if (ranges_meet(tile.first, tile.blocks, tiles[i].first, tiles[i].blocks))
+        if (effects_ranges_meet(tile.first, tile.blocks, tiles[i].first, tiles[i].blocks))
             tiles[i] = (act_tile){0};
 }
 

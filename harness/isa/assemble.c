@@ -1,19 +1,20 @@
+// Reads instructions as text; docs/reference/assembly.md describes the language.
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "harness/isa/syntax.h"
+#include "harness/isa/table.h"
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
 
 typedef struct {
-    const syntax *language;
-    const syntax_form *form;
-    uint32_t *words, stray[ISA_MAX_WORDS];
-    bool is_given[SYNTAX_MAX_OPERANDS];
-    uint32_t bases[SYNTAX_MAX_OPERANDS];
+    const isa *set;
+    const lockstep_form *form;
+    uint32_t words[ISA_MAX_WORDS], stray[ISA_MAX_WORDS];
+    bool is_given[LOCKSTEP_MAX_OPERANDS];
+    uint32_t bases[LOCKSTEP_MAX_OPERANDS];
     failure *why;
 } parser;
 
@@ -71,8 +72,8 @@ static bool parse_register(const char **text, unsigned field, uint32_t *words) {
     return true;
 }
 
-static bool parse_value(parser *state, const syntax_operand *operand, const char *text) {
-    if (operand->kind == SYNTAX_REGISTER)
+static bool parse_value(parser *state, const lockstep_operand *operand, const char *text) {
+    if (operand->kind == LOCKSTEP_REGISTER)
         return parse_register(&text, operand->field, state->words) && !*text;
     if (operand->base && parse_register(&text, operand->base, state->words)) {
         state->bases[operand - state->form->operands] = bit_field_get(state->words, operand->base);
@@ -80,29 +81,31 @@ static bool parse_value(parser *state, const syntax_operand *operand, const char
             return !*text;
     }
     uint32_t value, maximum = bit_field_maximum(operand->field);
-    bool is_signed = operand->kind == SYNTAX_SIGNED;
+    bool is_signed = operand->kind == LOCKSTEP_SIGNED;
     if (!parse_integer(text, maximum, is_signed || maximum == UINT32_MAX, &value) &&
-        !(operand->kind == SYNTAX_FP32 && parse_fp32(text, &value)))
+        !(operand->kind == LOCKSTEP_FP32 && parse_fp32(text, &value)))
         return false;
     bit_field_set(state->words, operand->field, value);
     return true;
 }
 
-static bool fail_value(parser *state, const syntax_operand *operand, const char *text) {
+static bool fail_value(parser *state, const lockstep_operand *operand, const char *text) {
     uint32_t maximum = bit_field_maximum(operand->field);
-    if (operand->kind == SYNTAX_REGISTER)
+    if (operand->kind == LOCKSTEP_REGISTER)
         return fail(state->why, "%s is '%.40s', but must be a register from r0 to r%u",
                     operand->name, text, maximum);
-    return fail(state->why, "%s is '%.40s', but must be a number from %lld to %u%s%s",
-                operand->name, text, operand->kind == SYNTAX_SIGNED ? -(maximum / 2 + 1LL) : 0,
-                maximum, operand->kind == SYNTAX_FP32 ? ", an fp32 value such as 1.5" : "",
-                operand->base ? ", a register from r0 to r15, or a sum such as r1+64" : "");
+    fail(state->why, "%s is '%.40s', but must be a number from %lld to %u%s", operand->name, text,
+         operand->kind == LOCKSTEP_SIGNED ? -(maximum / 2 + 1LL) : 0, maximum,
+         operand->kind == LOCKSTEP_FP32 ? ", an fp32 value such as 1.5" : "");
+    return operand->base &&
+           fail(state->why, "%s, a register from r0 to r%u, or a sum such as r1+64",
+                state->why->message, bit_field_maximum(operand->base));
 }
 
 // Whether a bare word stands for a value of this operand.
-static bool names_value(const syntax_operand *operand, const char *word, uint32_t *value) {
+static bool names_value(const lockstep_operand *operand, const char *word, uint32_t *value) {
     *value = 1;
-    if (operand->kind == SYNTAX_FLAG)
+    if (operand->kind == LOCKSTEP_FLAG)
         return strcasecmp(operand->name, word) == 0;
     for (*value = 0; operand->choices && operand->choices[*value]; ++*value)
         if (*word && strcasecmp(operand->choices[*value], word) == 0)
@@ -111,15 +114,14 @@ static bool names_value(const syntax_operand *operand, const char *word, uint32_
 }
 
 static bool fail_unknown_operand(parser *state, const char *name) {
-    const syntax_form *form = state->form;
+    const lockstep_form *form = state->form;
     failure *why = state->why;
     fail(why, "%s has no operand '%.40s'; it takes%s", form->mnemonic, name,
-         syntax_operand_count(form) ? "" : " none");
-    for (size_t i = 0; i < syntax_operand_count(form); i++) {
-        const syntax_operand *operand = &form->operands[i];
+         form->operands->name ? "" : " none");
+    for (const lockstep_operand *operand = form->operands; operand->name; operand++) {
         if (!operand->choices)
             fail(why, "%s %s%s", why->message, operand->name,
-                 operand->kind == SYNTAX_FLAG ? "" : "=");
+                 operand->kind == LOCKSTEP_FLAG ? "" : "=");
         for (size_t k = 0; operand->choices && operand->choices[k]; k++)
             if (*operand->choices[k])
                 fail(why, "%s%c%s", why->message, k ? '|' : ' ', operand->choices[k]);
@@ -129,7 +131,7 @@ static bool fail_unknown_operand(parser *state, const char *name) {
 
 static bool is_stray_bits(const parser *state, const char *name) {
     return tolower((unsigned char)name[0]) == 'w' &&
-           (unsigned)(name[1] - '0') < state->language->word_count && strcmp(name + 2, "|") == 0;
+           (unsigned)(name[1] - '0') < state->set->instruction_words && strcmp(name + 2, "|") == 0;
 }
 
 static bool parse_stray_bits(parser *state, const char *name, const char *text) {
@@ -144,15 +146,15 @@ static bool parse_operand(parser *state, char *text) {
     const char *name = strsep(&text, "=");
     if (text && is_stray_bits(state, name))
         return parse_stray_bits(state, name, text);
-    for (size_t i = 0; i < syntax_operand_count(state->form); i++) {
-        const syntax_operand *operand = &state->form->operands[i];
+    for (const lockstep_operand *operand = state->form->operands; operand->name; operand++) {
+        bool *is_given = &state->is_given[operand - state->form->operands];
         uint32_t value;
         bool is_named = names_value(operand, text ? text : name, &value);
         if (text ? strcasecmp(operand->name, name) != 0 : !is_named)
             continue;
-        if (state->is_given[i])
+        if (*is_given)
             return fail(state->why, "%s is given twice", operand->name);
-        state->is_given[i] = true;
+        *is_given = true;
         if (!is_named)
             return parse_value(state, operand, text) || fail_value(state, operand, text);
         bit_field_set(state->words, operand->field, value);
@@ -163,8 +165,8 @@ static bool parse_operand(parser *state, char *text) {
 
 // Two operands may add one register, as STREAM's source and destination do.
 static bool check_shared_bases(parser *state) {
-    const syntax_operand *operands = state->form->operands;
-    for (size_t i = 0; i < syntax_operand_count(state->form); i++)
+    const lockstep_operand *operands = state->form->operands;
+    for (size_t i = 0; i < LOCKSTEP_MAX_OPERANDS; i++)
         for (size_t k = 0; k < i; k++)
             if (state->is_given[i] && state->is_given[k] && operands[i].base &&
                 operands[i].base == operands[k].base && state->bases[i] != state->bases[k])
@@ -173,34 +175,34 @@ static bool check_shared_bases(parser *state) {
     return true;
 }
 
-static const syntax_form *find_form(const syntax *language, const char *mnemonic) {
-    const syntax_form *form = language->forms;
-    while (strcasecmp(form->mnemonic, mnemonic) != 0)
-        if (!form++->mask)
-            return NULL;
-    return form;
-}
-
-static bool parse_operands(parser *state, char *text) {
-    const syntax_form *form = state->form;
-    state->words[0] = form->pattern;
-    for (size_t i = 0; i < syntax_operand_count(form); i++)
-        bit_field_set(state->words, form->operands[i].field, form->operands[i].default_value);
+static bool parse_form(parser *state, char *text) {
+    const char *mnemonic = strsep(&text, " ");
+    if (!(state->form = form_named(state->set, mnemonic)))
+        return fail(state->why, "unknown instruction '%.40s'", mnemonic);
+    form_default_words(state->form, state->words);
     while (text)
         if (!parse_operand(state, strsep(&text, " ")))
             return false;
     return check_shared_bases(state);
 }
 
-bool syntax_parse(const syntax *language, const char *line, uint32_t *words, failure *why) {
-    memset(words, 0, language->word_count * sizeof *words);
-    char *mnemonic = tidy(line), *operands = mnemonic;
-    strsep(&operands, " ");
-    parser state = {language, find_form(language, mnemonic), words, .why = why};
-    bool is_parsed = state.form ? parse_operands(&state, operands)
-                                : fail(why, "unknown instruction '%.40s'", mnemonic);
-    free(mnemonic);
-    for (unsigned i = 0; i < language->word_count; i++)
-        words[i] |= state.stray[i];
+static bool parse_words(parser *state, char *text) {
+    unsigned count = 0, wanted = state->set->instruction_words;
+    while (text && count < wanted &&
+           parse_integer(strsep(&text, " "), UINT32_MAX, false, &state->words[count]))
+        count++;
+    return (count == wanted && !text) ||
+           fail(state->why, "an instruction without a name must be %u number%s of 32 bits", wanted,
+                wanted == 1 ? "" : "s");
+}
+
+bool isa_assemble(const isa *set, const char *line, uint32_t *words, failure *why) {
+    char *text = tidy(line);
+    parser state = {set, .why = why};
+    bool is_bare = !set->form_count || strncasecmp(text, "0x", 2) == 0;
+    bool is_parsed = (is_bare ? parse_words : parse_form)(&state, text);
+    free(text);
+    for (unsigned i = 0; i < set->instruction_words; i++)
+        words[i] = state.words[i] | state.stray[i];
     return is_parsed;
 }
