@@ -55,12 +55,18 @@ static void forget_watchdog(void) {
     process.has_watchdog = false;
 }
 
+uint32_t guard_time_limit(void) {
+    const char *text = getenv("LOCKSTEP_MODEL_TIMEOUT");
+    uint64_t seconds;
+    if (!text || !parse_number(text, &seconds) || !seconds)
+        return DEFAULT_SECONDS;
+    return seconds < INT32_MAX ? (uint32_t)seconds : INT32_MAX;
+}
+
 static void start_watchdog(void) {
     if (!process.seconds)
         pthread_atfork(NULL, NULL, forget_watchdog);
-    const char *text = getenv("LOCKSTEP_MODEL_TIMEOUT");
-    if (!text || !parse_number(text, &process.seconds) || !process.seconds)
-        process.seconds = DEFAULT_SECONDS;
+    process.seconds = guard_time_limit();
     sigset_t all, before;
     pthread_t thread;
     sigfillset(&all);

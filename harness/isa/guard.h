@@ -12,4 +12,7 @@ bool guard_call(const isa *set, void (*call)(void *context), void *context, fail
 // guarded call go on to that code.
 void guard_take_signals(void);
 
+// How many seconds one call of any user's model may take.
+uint32_t guard_time_limit(void);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "harness/isa/compiled_model.h"
 #include "harness/isa/guard.h"
+#include "harness/isa/python/python.h"
 #include "harness/support/digest.h"
 #include "harness/support/paths.h"
 #include "sim/support/alloc.h"
@@ -74,6 +75,8 @@ typedef struct {
 static const reference_kind kinds[] = {
     {".c", c_file_load, true},
     {".so", shared_object_load, true},
+    {".py", python_model_load, false},
+    {NULL, checkout_load, false},
 };
 
 static const reference_kind *kind_of(const char *path) {

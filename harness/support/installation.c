@@ -8,9 +8,9 @@
 #include "sim/support/alloc.h"
 
 // Each part's directory below the root, in the order of installed_part.
-typedef const char *const layout[3];
-static layout installed = {"share/lockstep/rtl_bind", "include", "lib"};
-static layout source_tree = {"rtl_bind", "harness/include", "build"};
+typedef const char *const layout[4];
+static layout installed = {"share/lockstep/rtl_bind", "include", "lib", "share/lockstep/python"};
+static layout source_tree = {"rtl_bind", "harness/include", "build", "harness/isa/python"};
 
 static char *path_below(const char *root, layout parts, installed_part part, const char *name) {
     char *landmark = format_string("%s/%s/dpi/lockstep_pkg.sv", root, parts[INSTALLED_RTL_BIND]);

@@ -5,7 +5,12 @@
 
 #include "harness/support/failure.h"
 
-typedef enum { INSTALLED_RTL_BIND, INSTALLED_HEADERS, INSTALLED_LIBRARIES } installed_part;
+typedef enum {
+    INSTALLED_RTL_BIND,
+    INSTALLED_HEADERS,
+    INSTALLED_LIBRARIES,
+    INSTALLED_PYTHON
+} installed_part;
 
 // The path of `name` within the part, whether or not it exists; NULL if there is no installation.
 char *installation_path(installed_part part, const char *name, failure *why);

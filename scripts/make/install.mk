@@ -22,6 +22,8 @@ install: all $(BUILD)/lockstep.1
 	    install -D -m 644 $$file '$(DESTINATION)/include/lockstep/'$$file || exit; done
 	@for file in $$(find rtl_bind -type f -not -path "*/tests/*"); do \
 	    install -D -m 644 $$file '$(DESTINATION)/share/lockstep/'$$file || exit; done
+	@for file in $$(cd harness/isa/python && find lockstep -name '*.py' -o -name py.typed); do \
+	    install -D -m 644 harness/isa/python/$$file '$(DESTINATION)/share/lockstep/python/'$$file || exit; done
 
 uninstall:
 	cd '$(DESTINATION)' && $(RM) -r bin/lockstep lib/liblockstep.a lib/liblockstep.so \

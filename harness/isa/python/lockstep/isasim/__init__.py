@@ -1,0 +1,1 @@
+"""openTPU's own simulator, unedited, as a reference."""
