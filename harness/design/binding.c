@@ -309,7 +309,9 @@ static bool read_document(design_binding *binding, json_t *document, failure *wh
                                 .waves = json_object_get(document, "waves"),
                                 .timing_plusargs = json_object_get(document, "timing_plusargs"),
                                 .document = document};
-    static const char *const required[] = {"isa", "top", "probes", "driver"};
+    static const char *const required[] = {"top", "probes", "driver"};
+    if (!binding->reference && !has_field(document, "isa"))
+        return fail(why, "\"isa\" is missing, and there is no \"reference\" to say it");
     for (size_t i = 0; i < COUNT_OF(required); i++)
         if (!has_field(document, required[i]))
             return fail(why, "\"%s\" is missing", required[i]);
