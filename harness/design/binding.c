@@ -317,7 +317,8 @@ static bool read_document(design_binding *binding, json_t *document, failure *wh
             return fail(why, "\"%s\" is missing", required[i]);
     const isa *reference = binding->reference ? isa_load(binding->reference, why) : NULL;
     if ((binding->reference && !reference) ||
-        !(binding->isa = isa_choose(get_text(document, "isa"), reference, why)))
+        !(binding->isa =
+              isa_choose(json_string_value(json_object_get(document, "isa")), reference, why)))
         return false;
     if (!sv_is_identifier(binding->top))
         return fail(why, "the top is '%s', which is no module's name", binding->top);
