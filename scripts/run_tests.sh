@@ -15,6 +15,7 @@ trap 'rm -rf "$LOGS"' EXIT
 run_one() {
     local log="$LOGS/${1//\//_}" status=0
     "$1" >"$log" 2>&1 </dev/null || status=$?
+    sed -i '/^not ok [0-9]* # SKIP/s/^not //' "$log" # How cmocka reports a skip.
     [ -z "$NO_SKIPS" ] || sed -i '/^ok.*# SKIP/s/^/not /' "$log"
     if ! grep -q '^not ok' "$log"; then
         [ $status -eq 0 ] || echo "not ok - exit status $status" >>"$log"
