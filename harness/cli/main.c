@@ -4,7 +4,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/output.h"
-#include "harness/mutation/mutant_list.h"
+#include "harness/mutation/source_mutator.h"
 
 #define COMMAND(name) extern const command name##_command;
 #include "harness/cli/commands.def"

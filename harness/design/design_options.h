@@ -7,6 +7,7 @@
 
 #include "harness/support/failure.h"
 #include "harness/support/numbers.h"
+#include "harness/support/string_list.h"
 
 enum { STRICT_PARTS_SIZE = 256 };
 
@@ -15,10 +16,11 @@ typedef struct {
     const char *dut;  // A bundled binding's name or a binding file; NULL: the ISA's demo design.
     const char **rtl; // Files, directories and .f lists.
     size_t rtl_count;
-    const char *top;       // In place of the binding's.
-    const char *reference; // Likewise: the model to check against.
-    const char *mutant;    // NULL or "none": the clean RTL.
-    const char *kernel;    // NULL, "verilator" or "systemc".
+    const char *top;                 // In place of the binding's.
+    const char *reference;           // Likewise: the model to check against.
+    const char *mutant;              // NULL or "none": the clean RTL.
+    const string_list *mutant_batch; // The mechanical mutants to build in with it; may be NULL.
+    const char *kernel;              // NULL, "verilator" or "systemc".
     bool ports_only;
     bool strict; // Hold a user's RTL to the choices that the specification leaves open.
     char strict_parts[STRICT_PARTS_SIZE]; // Or only to these, between commas. The ISA names them.

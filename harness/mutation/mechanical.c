@@ -1,15 +1,21 @@
 #include "harness/mutation/mechanical.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/sv_tokens.h"
-#include "harness/mutation/mutants.h"
+#include "harness/mutation/synthesizable.h"
 #include "harness/support/digest.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
 #include "sim/support/alloc.h"
+
+typedef struct {
+    mutant_list *mutants;
+    json_t *ranks; // Those that are taken.
+    const char *counted;
+    uint64_t line; // Of `counted`.
+} scan;
 
 // An `if` condition, or the right side of an assignment.
 typedef struct {
@@ -26,13 +32,6 @@ static const struct {
                         {"^", "|"},   {"&&", "||"},  {"||", "&&"}, {"==", "!="}, {"!=", "=="},
                         {"<", "<="},  {"<=", "<"},   {">", ">="},  {">=", ">"},  {"<<", ">>"},
                         {">>", "<<"}, {">>>", ">>"}, {"~", ""},    {"!", "|"}};
-
-static unsigned line_of(rtl_file file, const char *at) {
-    unsigned line = 1;
-    for (const char *each = file.text; each < at; each++)
-        line += *each == '\n';
-    return line;
-}
 
 // Its tokens on one line, without comments, and with `replacement` for the one at `changed`.
 static char *spell(const expression *place, const char *changed, const char *replacement) {
@@ -51,29 +50,31 @@ static char *spell(const expression *place, const char *changed, const char *rep
     return (char *)text.bytes;
 }
 
-// `found` maps a hash to its mutant. Takes `wrong`.
-static void add_mutant(json_t *found, const expression *place, char *wrong) {
+// Takes `wrong`.
+static void add_mutant(scan *found, const expression *place, char *wrong) {
     digest identity = place->identity;
     for (sv_token token = sv_first_token(wrong); token.kind != SV_END; token = sv_next_token(token))
         digest_bytes(&identity, token.text, token.length);
-    while (json_object_get(found, identity.hex)) // A statement may stand twice in a file.
+    while (json_object_get(found->ranks, identity.hex)) // A statement may stand twice in a file.
         digest_text(&identity, "again");
     const char *file_name = path_name(place->file.path);
     char *right = spell(place, NULL, NULL);
-    json_t *mutant = json_object();
-    json_object_set_new(mutant, "name",
-                        json_sprintf(MECHANICAL_PREFIX "%.*s-%.8s", (int)strcspn(file_name, "."),
-                                     file_name, identity.hex + 24));
-    json_object_set_new(mutant, "description",
-                        json_sprintf("%s:%u: `%s` becomes `%s`", file_name,
-                                     line_of(place->file, place->first.text), right, wrong));
-    json_object_set_new(mutant, "file", json_string_nocheck(place->file.path));
-    set_number(mutant, "offset", (uint64_t)(place->first.text - place->file.text));
-    set_number(mutant, "length", (uint64_t)(place->end - place->first.text));
-    set_text(mutant, "to", wrong);
-    json_object_set_new(found, identity.hex, mutant);
+    found->line += count_lines(found->counted, place->first.text);
+    found->counted = place->first.text;
+    mutant *bug = LIST_ADD(found->mutants);
+    *bug =
+        (mutant){.name = format_string(MECHANICAL_PREFIX "%.*s-%.8s", (int)strcspn(file_name, "."),
+                                       file_name, identity.hex + 24),
+                 .description = format_string("%s:%" PRIu64 ": `%s` becomes `%s`", file_name,
+                                              found->line, right, wrong),
+                 .rule = {.file = copy_string(place->file.path), .to = wrong},
+                 .offset = (size_t)(place->first.text - place->file.text),
+                 .length = (size_t)(place->end - place->first.text),
+                 .line = found->line,
+                 .last_line = found->line + count_lines(place->first.text, place->end)};
+    memcpy(bug->rank, identity.hex, sizeof bug->rank);
+    json_object_set_new(found->ranks, identity.hex, json_true());
     free(right);
-    free(wrong);
 }
 
 // The constant with its lowest bit flipped, or NULL if it has none that is known.
@@ -87,21 +88,6 @@ static char *changed_constant(sv_token number) {
     }
     free(text);
     return NULL;
-}
-
-static int nesting_change(sv_token token) {
-    return sv_token_among(token, "( [ { '{") - sv_token_among(token, ") ] }");
-}
-
-// The first of `stops` outside any bracket, the bracket that closes around `token`, or the end.
-static sv_token skip_until(sv_token token, const char *stops) {
-    for (int depth = 0; token.kind != SV_END; token = sv_next_token(token)) {
-        if (depth == 0 && sv_token_among(token, stops))
-            break;
-        if ((depth += nesting_change(token)) < 0)
-            break;
-    }
-    return token;
 }
 
 // Where to go on if a change from `token` on could alter a width, as in a[7:0], {4{b}}, 8'(c) or
@@ -120,7 +106,7 @@ static sv_token skip_width(sv_token token) {
     return sv_token_is(sv_next_token(last), "'") ? sv_next_token(last) : token;
 }
 
-static void mutate_token(json_t *found, const expression *place, sv_token token) {
+static void mutate_token(scan *found, const expression *place, sv_token token) {
     char *constant = token.kind == SV_NUMBER ? changed_constant(token) : NULL;
     if (constant)
         add_mutant(found, place, spell(place, token.text, constant));
@@ -130,7 +116,7 @@ static void mutate_token(json_t *found, const expression *place, sv_token token)
             add_mutant(found, place, spell(place, token.text, operator_changes[i].to));
 }
 
-static void mutate_tokens(json_t *found, const expression *place) {
+static void mutate_tokens(scan *found, const expression *place) {
     for (sv_token token = place->first; token.text < place->end;) {
         sv_token resume = skip_width(token);
         if (resume.text == token.text) {
@@ -141,6 +127,12 @@ static void mutate_tokens(json_t *found, const expression *place) {
     }
 }
 
+static bool is_simulator_call(sv_token token) {
+    return *token.text == '$' &&
+           !sv_token_among(token,
+                           "$signed $unsigned $bits $clog2 $size $countones $onehot $onehot0");
+}
+
 // Those that cannot stand inside ?: are left alone: patterns, streams and macros.
 static bool delimit(expression *place, rtl_file file, sv_token lead, sv_token first) {
     sv_token stop = skip_until(first, "; ,");
@@ -148,6 +140,7 @@ static bool delimit(expression *place, rtl_file file, sv_token lead, sv_token fi
     digest_text(&place->identity, path_name(file.path));
     for (sv_token token = lead; token.text < stop.text; token = sv_next_token(token)) {
         if (sv_token_is(token, "'{") || token.kind == SV_DIRECTIVE || token.kind == SV_STRING ||
+            is_simulator_call(token) ||
             (sv_token_is(token, "{") && sv_token_among(sv_next_token(token), "<< >>")))
             return false;
         digest_bytes(&place->identity, token.text, token.length);
@@ -156,9 +149,14 @@ static bool delimit(expression *place, rtl_file file, sv_token lead, sv_token fi
     return place->end > first.text;
 }
 
-static void mutate_condition(json_t *found, rtl_file file, sv_token keyword) {
+// An `if` that only reports, as in `if (full) $fatal`, is a self-check.
+static void mutate_condition(scan *found, rtl_file file, sv_token keyword) {
+    sv_token first = sv_next_token(sv_next_token(keyword)),
+             body = sv_next_token(skip_until(first, ""));
+    if (sv_token_is(body, "begin"))
+        body = sv_next_token(body);
     expression place;
-    if (!delimit(&place, file, keyword, sv_next_token(sv_next_token(keyword))))
+    if (is_simulator_call(body) || !delimit(&place, file, keyword, first))
         return;
     add_mutant(found, &place, copy_string("1'b0"));
     add_mutant(found, &place, copy_string("1'b1"));
@@ -167,16 +165,16 @@ static void mutate_condition(json_t *found, rtl_file file, sv_token keyword) {
 
 // Declarations of constants and the heads of loops must stay constant, and so must a generate `if`:
 // one outside any procedure, which is taken to end where its outermost `begin` or function does.
-static void mutate_file(json_t *found, rtl_file file) {
+static void mutate_file(scan *found, rtl_file file) {
     bool in_procedure = false;
     int blocks = 0;
     sv_token lead = sv_first_token(file.text);
     for (sv_token token = lead; token.kind != SV_END; token = sv_next_token(token)) {
         expression place;
-        if (sv_token_among(token, "always always_ff always_comb function task")) {
+        if (sv_token_among(token, "always always_ff always_comb always_latch function task")) {
             in_procedure = true;
             blocks = sv_token_among(token, "function task");
-        } else if (sv_token_among(token, "localparam parameter typedef import")) {
+        } else if (sv_token_among(token, "localparam parameter defparam typedef import")) {
             token = skip_until(token, ";");
         } else if (sv_token_is(token, "if") && in_procedure) {
             mutate_condition(found, file, token);
@@ -187,35 +185,37 @@ static void mutate_file(json_t *found, rtl_file file) {
                 mutate_tokens(found, &place);
             token = skip_until(token, "; ,");
         }
-        blocks += sv_token_among(token, "begin case casez") -
+        blocks += sv_token_among(token, "begin case casez casex") -
                   sv_token_among(token, "end endcase endfunction endtask");
         if (sv_token_among(token, "; end endcase endfunction endtask") && blocks <= 0 &&
             !sv_token_is(sv_next_token(token), "else"))
             in_procedure = false;
-        if (sv_token_among(token, "; begin end else endcase"))
+        if (sv_token_among(token, "`ifdef `ifndef `elsif"))
+            lead = sv_next_token(sv_next_token(token));
+        if (sv_token_among(token, "; begin end else endcase `else `endif"))
             lead = sv_next_token(token);
     }
 }
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
+static int by_rank(const void *left, const void *right) {
+    return strcmp(((const mutant *)left)->rank, ((const mutant *)right)->rank);
 }
 
-json_t *mechanical_mutants(const design_binding *binding, const source_texts *sources) {
-    json_t *found = json_object(), *sample = json_array(), *mutant;
-    for (size_t i = 0; i < sources->paths.count; i++)
-        mutate_file(found, rtl_file_at(sources, i));
-    string_list hashes = {0};
-    const char *hash;
-    json_object_foreach(found, hash, mutant) strings_add(&hashes, hash);
-    if (hashes.count)
-        qsort(hashes.items, hashes.count, sizeof(char *), by_text);
-    uint64_t wanted = binding->mechanical_mutants;
-    json_object_foreach(found, hash, mutant) {
-        if (wanted >= hashes.count || strcmp(hash, hashes.items[wanted]) < 0)
-            json_array_append(sample, mutant);
+void mechanical_mutants(const design_binding *binding, const source_texts *rtl, uint64_t sample,
+                        mutant_list *mutants) {
+    string_list texts = {0};
+    synthesizable_texts(binding, rtl, &texts);
+    json_t *ranks = json_object();
+    for (size_t i = 0; i < texts.count; i++)
+        mutate_file(&(scan){mutants, ranks, texts.items[i], 1},
+                    (rtl_file){rtl->paths.items[i], texts.items[i]});
+    json_decref(ranks);
+    strings_free(&texts);
+    for (size_t i = 0; sample && i < mutants->count; i++) {
+        digest shuffled = {.low = sample};
+        digest_text(&shuffled, mutants->items[i].rank);
+        memcpy(mutants->items[i].rank, shuffled.hex, sizeof shuffled.hex);
     }
-    strings_free(&hashes);
-    json_decref(found);
-    return sample;
+    if (mutants->count)
+        qsort(mutants->items, mutants->count, sizeof(mutant), by_rank);
 }

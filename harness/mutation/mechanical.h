@@ -2,12 +2,13 @@
 #ifndef HARNESS_MUTATION_MECHANICAL_H
 #define HARNESS_MUTATION_MECHANICAL_H
 
-#include "harness/design/mutator.h"
+#include "harness/mutation/mutants.h"
 
 #define MECHANICAL_PREFIX "auto-"
 
-// A sample of as many as the binding's "mechanical_mutants", in the form of mutants_read. A
+// All of them, in a random order that `sample` seeds, so that any first few are a fair sample. A
 // mutant's name and rank depend only on the text of its own statement.
-json_t *mechanical_mutants(const design_binding *binding, const source_texts *sources);
+void mechanical_mutants(const design_binding *binding, const source_texts *rtl, uint64_t sample,
+                        mutant_list *mutants);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "harness/mutation/mutants.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
 #include "sim/support/alloc.h"
 
@@ -71,17 +70,39 @@ char *mutant_plusarg(size_t number) {
     return format_string("+lockstep_mutant=%zu", number);
 }
 
-static void word_edit(source_edit *edit, const json_t *rule) {
-    const char *wrong = get_text(rule, "to");
-    if (has_field(rule, "insert")) {
+// The design calls in with no context of ours.
+static size_t watched_number;
+static bool *watched_flag;
+
+void mutant_watch(size_t number, bool *reached) {
+    watched_number = number;
+    watched_flag = reached;
+}
+
+int lockstep_mutant_reached(const char *mark) {
+    if (watched_flag && !*watched_flag)
+        *watched_flag = strtoul(mark + strlen(MUTANT_MARK), NULL, 10) == watched_number;
+    return 1;
+}
+
+static void word_edit(source_edit *edit, const mutant_rule *rule, bool is_mechanical) {
+    if (rule->insert) {
         edit->start = edit->end;
-        edit->before = format_string(" %s ", get_text(rule, "insert"));
+        edit->before = format_string(" %s ", rule->insert);
         edit->after = copy_string("");
     } else if (edit->file.text[edit->end - 1] == ';') {
-        edit->before = format_string("begin if MUTANT begin %s end else begin ", wrong);
+        edit->before = format_string("begin if MUTANT begin %s end else begin ", rule->to);
         edit->after = copy_string(" end end");
+    } else if (is_mechanical) {
+        // Verilator leaves $c where it stands, but would move a call out of the condition.
+        edit->before = format_string("((lockstep_mutant_pkg::active == %zu && "
+                                     "$c1(\"lockstep_mutant_reached(\\\"" MUTANT_MARK
+                                     "%zu\\\")\")) ? (%s) : (",
+                                     edit->mutant, edit->mutant, rule->to);
+        edit->after = copy_string("))");
+        return;
     } else {
-        edit->before = format_string("(MUTANT ? (%s) : (", wrong);
+        edit->before = format_string("(MUTANT ? (%s) : (", rule->to);
         edit->after = copy_string("))");
     }
     edit->before = with_switch(edit->before, edit->mutant);
@@ -92,28 +113,27 @@ static bool partly_overlap(const source_edit *a, const source_edit *b) {
            a->end < b->end;
 }
 
-// A mechanical mutant states its "offset" and "length"; a written one is searched for.
-static bool find_place(const json_t *rule, rtl_file file, span *place, failure *why) {
-    if (has_field(rule, "offset")) {
-        place->start = file.text + get_number(rule, "offset");
-        place->end = place->start + get_number(rule, "length");
+static bool find_place(const mutant *bug, const mutant_rule *rule, rtl_file file, span *place,
+                       failure *why) {
+    if (bug->length) {
+        *place = (span){file.text + bug->offset, file.text + bug->offset + bug->length};
         return true;
     }
     *place = (span){file.text, strchr(file.text, 0)};
-    return (!has_field(rule, "in") || narrow_to(place, get_text(rule, "in"), why)) &&
-           narrow_to(place, get_text(rule, has_field(rule, "from") ? "from" : "after"), why);
+    return (!rule->in || narrow_to(place, rule->in, why)) &&
+           narrow_to(place, rule->from ? rule->from : rule->after, why);
 }
 
-static bool add_edit(const json_t *rule, rtl_file file, size_t number, edit_list *edits,
-                     failure *why) {
+static bool add_edit(const mutant *bug, const mutant_rule *rule, rtl_file file, size_t number,
+                     edit_list *edits, failure *why) {
     span place;
-    if (!find_place(rule, file, &place, why))
+    if (!find_place(bug, rule, file, &place, why))
         return fail(why, "%s: %s", file.path, why->message);
     source_edit edit = {.file = file,
                         .start = (size_t)(place.start - file.text),
                         .end = (size_t)(place.end - file.text),
                         .mutant = number};
-    word_edit(&edit, rule);
+    word_edit(&edit, rule, bug->length);
     edits->items = reserve_array(edits->items, &edits->capacity, edits->count + 1, sizeof edit);
     edits->items[edits->count++] = edit;
     for (const source_edit *other = edits->items; other < edits->items + edits->count; other++)
@@ -130,18 +150,17 @@ static void truncate_edits(edit_list *edits, size_t count) {
     }
 }
 
-bool mutant_locate(const json_t *mutant, size_t number, const source_texts *sources,
-                   edit_list *edits, failure *why) {
-    const json_t *rules = json_object_get(mutant, "edits");
-    size_t rule_count = json_array_size(rules), earlier = edits->count;
+bool mutant_locate(const mutant *bug, size_t number, const source_texts *sources, edit_list *edits,
+                   failure *why) {
+    size_t rule_count = bug->edits.count, earlier = edits->count;
     for (size_t i = 0; i == 0 || i < rule_count; i++) {
-        const json_t *rule = rule_count ? json_array_get(rules, i) : mutant;
-        const char *name = get_text(has_field(rule, "file") ? rule : mutant, "file");
+        const mutant_rule *rule = rule_count ? &bug->edits.items[i] : &bug->rule;
+        const char *name = rule->file ? rule->file : bug->rule.file;
         rtl_file file = {0};
-        if (!find_file(sources, name, &file, why) || !add_edit(rule, file, number, edits, why)) {
+        if (!find_file(sources, name, &file, why) ||
+            !add_edit(bug, rule, file, number, edits, why)) {
             truncate_edits(edits, earlier);
-            return fail(why, "mutant %s does not fit the RTL: %s", get_text(mutant, "name"),
-                        why->message);
+            return fail(why, "mutant %s does not fit the RTL: %s", bug->name, why->message);
         }
     }
     return true;

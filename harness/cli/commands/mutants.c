@@ -2,7 +2,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/design/binding.h"
-#include "harness/mutation/mutant_list.h"
+#include "harness/mutation/source_mutator.h"
 #include "harness/support/json_fields.h"
 
 enum { KEY_DUT = 256, KEY_MECHANICAL };
@@ -28,12 +28,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
-static void print_mutant(const json_t *mutant) {
-    printf("%-10s %-34s %s", get_text(mutant, "dut"), get_text(mutant, "name"),
-           get_text(mutant, "description"));
+static void print_mutant(const json_t *bug) {
+    printf("%-10s %-34s %s", get_text(bug, "dut"), get_text(bug, "name"),
+           get_text(bug, "description"));
     const char *key;
     json_t *value;
-    json_object_foreach(json_object_get(mutant, "set"), key, value) {
+    json_object_foreach(json_object_get(bug, "set"), key, value) {
         char *text = json_dumps(value, JSON_ENCODE_ANY);
         printf(" [--set %s=%s]", key, text);
         free(text);
@@ -41,18 +41,26 @@ static void print_mutant(const json_t *mutant) {
     putchar('\n');
 }
 
+static json_t *mutant_to_json(const mutant *bug, const char *dut) {
+    json_t *object = json_pack("{sososo}", "name", text_to_json(bug->name), "dut",
+                               text_to_json(dut), "description", text_to_json(bug->description));
+    json_t *rest = json_pack("{ss?ss?so}", "kind", bug->kind, "space", bug->space, "set",
+                             bug->set ? json_incref(bug->set) : json_object());
+    json_object_update_new(object, rest);
+    return object;
+}
+
 static bool gather(mutants_arguments *own, json_t *mutants, failure *why) {
-    if (!own->designs.count && !bindings_list_bundled(&own->designs, why))
-        return false;
-    for (size_t i = 0; i < own->designs.count; i++) {
+    bool listed = own->designs.count || bindings_list_bundled(&own->designs, why);
+    for (size_t i = 0; listed && i < own->designs.count; i++) {
         design_options wanted = {.dut = own->designs.items[i]};
-        json_t *list = design_list_mutants(&wanted, own->mechanical, why);
-        if (!list)
-            return false;
-        json_array_extend(mutants, list);
-        json_decref(list);
+        mutant_list list = {0};
+        listed = design_list_mutants(&wanted, own->mechanical, &list, why);
+        for (size_t k = 0; listed && k < list.count; k++)
+            json_array_append_new(mutants, mutant_to_json(&list.items[k], wanted.dut));
+        mutants_free(&list);
     }
-    return true;
+    return listed;
 }
 
 extern const command mutants_command;
