@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "harness/include/lockstep_isa.h"
+#include "harness/isa/npu/open_points.h"
 #include "sim/npu/npu.h"
 #include "sim/support/alloc.h"
 
@@ -79,5 +80,7 @@ const lockstep_isa definition_npu = {
     .read = read_space,
     .write = write_space,
     .tile = tile,
+    .open_points = npu_open_points,
+    .relies_on = npu_relies_on,
     .demo_design = "demo-npu",
 };
