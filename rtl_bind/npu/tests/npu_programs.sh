@@ -51,3 +51,20 @@ mutant_tour() {
     set_prec 0                              # 51, back to INT8
     nop
 }
+
+# Puts the wrapped NPU, its binding and its testbench in $SCRATCH/soc.
+make_soc() {
+    cp -r rtl_bind/npu/tests/wrapped "$SCRATCH/soc"
+    sed 's/^module npu/module mac_array/; s/\bclk\b/ck/g; s/\bnpu_valid\b/in_valid/g; s/\bacc\b/acc_q/g' \
+        rtl_bind/demo_npu/rtl/npu.sv >"$SCRATCH/soc/mac_array.sv"
+}
+
+# Fills the wrapper's FIFO behind a COMPUTE, and ends with a NOP.
+queue_filler() {
+    set_prec 0
+    load_a 0 5
+    compute
+    for k in {1..8}; do load_a "$k" "$k"; done
+    compute
+    nop
+}
