@@ -65,9 +65,11 @@ static bool list_file(listing *files, const char *name, failure *why) {
     if (strcasecmp(name, json_name) == 0)
         return files->has_json = is_spelled(name, json_name, why);
     for (file_kind kind = 0; kind < FILE_KINDS; kind++) {
-        size_t length = strlen(kinds[kind].prefix);
-        if (strncasecmp(name, kinds[kind].prefix, length) != 0 ||
-            !isdigit((unsigned char)name[length]))
+        size_t length = strlen(kinds[kind].prefix) - 1; // Without its underscore.
+        if (strncasecmp(name, kinds[kind].prefix, length) != 0)
+            continue;
+        length += strspn(name + length, "_-. ");
+        if (!isdigit((unsigned char)name[length]))
             continue;
         char *suffix, proper[32];
         unsigned long slice = strtoul(name + length, &suffix, 10);

@@ -35,6 +35,7 @@ cli_arguments cli_parse(const command *self, int argc, char **argv, void *own);
 uint64_t cli_number(const char *option, const char *text); // Likewise for a bad number.
 
 bool cli_wants_json(void);
+bool cli_serves_git_bisect(void); // Then exit code 128 stands for an error.
 void cli_print_json(const json_t *object);
 
 // Takes text for people, which cli_finish prints after the report unless that is an error.

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,9 +48,5 @@ static int dispatch(int argc, char **argv) {
 int main(int argc, char **argv) {
     output_choose_form(argc, argv);
     design_mutator = &source_mutator;
-    int exit_code = dispatch(argc, argv);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return exit_code;
-    fprintf(stderr, "lockstep: standard output: %s\n", strerror(errno));
-    return EXIT_BAD_INPUT;
+    return output_close(dispatch(argc, argv));
 }

@@ -1,8 +1,12 @@
 #include "harness/cli/output.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/cli/cli.h"
 #include "harness/result/report.h"
@@ -18,12 +22,41 @@ static struct {
 static bool wants_json;
 static int usage_exit_code = EXIT_BAD_INPUT;
 
+static volatile sig_atomic_t has_lost_reader;
+
+static void note_lost_reader(int signal_number) {
+    (void)signal_number;
+    has_lost_reader = true;
+}
+
+// Whoever closes our output, or stops reading it, still wants the exit code.
+static void tolerate_closed_output(void) {
+    // Otherwise the next file opened would take a closed stream's place.
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            exit(EXIT_BAD_INPUT);
+    // The programs that we start would inherit SIG_IGN, but not a handler.
+    signal(SIGPIPE, note_lost_reader);
+}
+
+int output_close(int exit_code) {
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || (has_lost_reader && !cli_serves_git_bisect()))
+        return exit_code;
+    fprintf(stderr, "lockstep: standard output: %s\n", strerror(errno));
+    return usage_exit_code;
+}
+
 void output_choose_form(int argc, char **argv) {
+    tolerate_closed_output();
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         wants_json |= strcmp(argv[i], "--json") == 0;
         if (strcmp(argv[i], "--git-bisect") == 0)
             usage_exit_code = GIT_BISECT_ABORT;
     }
+}
+
+bool cli_serves_git_bisect(void) {
+    return usage_exit_code == GIT_BISECT_ABORT;
 }
 
 bool cli_wants_json(void) {

@@ -6,7 +6,8 @@
 #include "harness/design/design.h"
 #include "harness/trace/trace.h"
 
-// Reads the first operand, applies --set, and fills in the design that the trace recorded.
+// Reads the first operand, applies --set, and fills in the design and the reference that the trace
+// recorded, as they are in the present project.
 bool cli_read_trace(cli_arguments *given, trace *recorded, failure *why);
 void cli_release_trace(cli_arguments *given, trace *recorded);
 

@@ -2,17 +2,19 @@
 
 #include <inttypes.h>
 
+#include "harness/debug/power_up.h"
 #include "harness/debug/wave.h"
 #include "harness/run/offline.h"
 #include "harness/run/run.h"
 
 static const struct {
     const char *name, *meaning;
-} outcomes[] = {[REPLAY_UNKNOWN] = {"unknown", "the run reached no verdict on the RTL"},
-                [REPLAY_SAME] = {"same", "the recorded signature, though not in every detail"},
-                [REPLAY_DIFFERENT] = {"different", "it fails in another way"},
-                [REPLAY_GONE] = {"gone", "the case passes"},
-                [REPLAY_UNSURE] = {"unsure", "the case passes, but from other power-up values"}};
+} outcomes[] = {
+    [REPLAY_UNKNOWN] = {"unknown", "the run reached no verdict on the RTL"},
+    [REPLAY_SAME] = {"same", "the recorded signature, though not in every detail"},
+    [REPLAY_DIFFERENT] = {"different", "it fails in another way"},
+    [REPLAY_GONE] = {"gone", "the case passes"},
+};
 
 static replay_outcome outcome_of(const run_result *recorded, const run_result *result) {
     if (!result->divergence)
@@ -84,15 +86,47 @@ static void compare(const run_result *recorded, run_result *result, replay_outco
                             identify(recorded->divergence)));
 }
 
+static run_result *run_again(const trace *recorded, const design *built,
+                             const replay_options *options, const char *plusarg,
+                             cycle_window *window) {
+    run_options how = {.trace_path = options->trace_path, .extra_plusarg = plusarg};
+    return options->wave_path ? wave_run(recorded, built, options, how, window)
+                              : run_case(recorded->source, built, &how);
+}
+
+// Only this release's runs on one Verilator give a flip-flop the same first value in every build.
+static bool has_recorded_power_up(const run_result *recorded, const run_result *result) {
+    return json_object_get(recorded->design, "identity") &&
+           json_equal(json_object_get(recorded->design, "tool_version"),
+                      json_object_get(result->design, "tool_version"));
+}
+
 run_result *replay_live(const trace *recorded, const design *built, const replay_options *options,
                         replay_outcome *outcome, FILE *out) {
     cycle_window window;
-    run_result *result =
-        options->wave_path
-            ? wave_run(recorded, built, options, &window)
-            : run_case(recorded->source, built, &(run_options){.trace_path = options->trace_path});
+    run_result *result = run_again(recorded, built, options, NULL, &window);
     *outcome = outcome_of(recorded->result, result);
+    bool is_lost = *outcome == REPLAY_GONE || *outcome == REPLAY_DIFFERENT;
+    const char *plusarg =
+        is_lost && !options->keeps_power_up ? power_up_search(recorded, built) : NULL;
+    if (plusarg) {
+        result_free(result);
+        result = run_again(recorded, built, options, plusarg, &window);
+        *outcome = outcome_of(recorded->result, result);
+    }
     compare(recorded->result, result, *outcome, false, out);
+    bool is_unsure = *outcome == REPLAY_GONE && !built->reads_case_directory &&
+                     !has_recorded_power_up(recorded->result, result);
+    json_t *summary = json_object_get(result->others, "replay");
+    json_object_set_new(summary, "unsure", json_boolean(is_unsure));
+    json_object_set_new(summary, "power_up", plusarg ? json_string(plusarg) : json_null());
+    if (plusarg)
+        fprintf(out, "It took other power-up values (%s), so look for state with no reset.\n",
+                plusarg);
+    if (is_unsure)
+        fputs("For a missing reset this answer is unsure: the trace's power-up values cannot be "
+              "had again.\n",
+              out);
     if (options->wave_path && result->verdict != VERDICT_ERROR)
         wave_print(options->wave_path, window, out);
     return result;

@@ -9,14 +9,15 @@ typedef struct {
     const char *trace_path; // For a new trace, or NULL.
     const char *wave_path;  // Needs BUILD_WAVES. A GTKWave save file goes beside it.
     uint64_t wave_cycles;   // How many before the divergence; 0: from the blamed one's issue.
+    bool
+        keeps_power_up; // Otherwise other power-up values are tried if the divergence is not there.
 } replay_options;
 
 typedef enum {
     REPLAY_UNKNOWN, // The run reached no verdict on the RTL.
     REPLAY_SAME,
     REPLAY_DIFFERENT,
-    REPLAY_GONE,
-    REPLAY_UNSURE // It passes, but its flip-flops may have started with other values.
+    REPLAY_GONE
 } replay_outcome;
 
 // Each returns a result with "replay", and says in `out` what became of the divergence.

@@ -1,9 +1,11 @@
 #include "harness/debug/shrink.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "harness/debug/rewrite/code.h"
 #include "harness/debug/shrink/shrinker.h"
+#include "harness/support/duration.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 
@@ -31,7 +33,9 @@ static void simplify(shrinker *self) {
     use_timing_seed(self, best_timing_seed(self));
     for (uint64_t before = 0; self->improvements > before && !shrinker_must_stop(self);) {
         before = self->improvements;
+        shrink_by_pinning_timing(self);
         shorten(self);
+        shrink_by_removing_waits(self);
         shrink_by_clearing_inputs(self);
         shrink_by_narrowing_tiles(self);
         if (case_instruction_count(self->best) <= MOST_INSTRUCTIONS_TO_EDIT)
@@ -46,8 +50,11 @@ static bool is_short(const shrinker *self) {
 // A bug that needs a stall may show in a short program only under other stalls.
 static void try_other_timing(shrinker *self) {
     uint64_t first_seed = best_timing_seed(self);
-    for (uint64_t other = 1; other <= GLANCED_SEEDS && !is_short(self); other++) {
+    for (uint64_t other = 1;
+         other <= GLANCED_SEEDS && !is_short(self) && self->best->timing.profile != TIMING_PINNED;
+         other++) {
         use_timing_seed(self, (first_seed + other) & INT64_MAX);
+        shrink_by_pinning_timing(self);
         shrink_by_keeping_one_instruction(self);
         shrink_by_keeping_the_end(self);
         if (other <= SEARCHED_SEEDS)
@@ -55,7 +62,19 @@ static void try_other_timing(shrinker *self) {
     }
 }
 
+// Version 1 timing comes from the seed alone, so some seed must show the bug with timing that can
+// be pinned.
+static void find_pinned_timing(shrinker *self) {
+    uint64_t first_seed = best_timing_seed(self);
+    for (uint64_t other = 0; other <= (self->options->keeps_timing_seed ? 0 : GLANCED_SEEDS);
+         other++) {
+        use_timing_seed(self, (first_seed + other) & INT64_MAX);
+        shrink_by_pinning_timing(self);
+    }
+}
+
 static void shrink_best(shrinker *self) {
+    find_pinned_timing(self);
     simplify(self);
     uint64_t improvements = self->improvements;
     // A design's own testbench takes no timing seed.
@@ -65,6 +84,21 @@ static void shrink_best(shrinker *self) {
     if (self->improvements > improvements)
         simplify(self);
     shrink_by_zeroing_operands(self);
+}
+
+static void list_timing(lockstep_timing timing, FILE *out) {
+    if (timing.gap || timing.has_idle_word || timing.stall_count || timing.tail)
+        fputs("  #", out);
+    if (timing.gap)
+        fprintf(out, " gap=%" PRIu32, timing.gap);
+    if (timing.has_idle_word)
+        fprintf(out, " idle=0x%08" PRIx32, timing.idle_word);
+    for (uint32_t i = 0; i < timing.stall_count; i++)
+        fprintf(out, "%s%" PRIu32 "+%" PRIu32, i ? "," : " stall=", timing.stalls[i].after,
+                timing.stalls[i].cycles);
+    if (timing.tail)
+        fprintf(out, " tail=%" PRIu32, timing.tail);
+    fputc('\n', out);
 }
 
 static void list_program(const test_case *source, size_t run, unsigned slice, FILE *out) {
@@ -77,7 +111,10 @@ static void list_program(const test_case *source, size_t run, unsigned slice, FI
     for (size_t at = 0; at < word_count; at += source->isa->instruction_words) {
         char text[ISA_TEXT_BYTES];
         isa_disassemble(source->isa, words + at, text);
-        fprintf(out, "%s\n", text);
+        fputs(text, out);
+        list_timing(port_timing_get(&source->timing, (source->runs[run].first_word[0] + at) /
+                                                         source->isa->instruction_words),
+                    out);
     }
 }
 
@@ -139,11 +176,10 @@ run_result *shrink_trace(const trace *recorded, const design *built, const shrin
                      .options = options,
                      .signature = recorded->result->divergence->signature,
                      .trial_trace = format_string("%s/trial.trace", scratch),
-                     .started = time(NULL),
+                     .started = monotonic_seconds(),
                      .tried = json_object(),
                      .why = why};
-    run_result *result =
-        shrinker_start(&self, recorded->source) ? shrink_and_describe(&self) : NULL;
+    run_result *result = shrinker_start(&self, recorded) ? shrink_and_describe(&self) : NULL;
     result_free(self.result);
     json_decref(self.tried);
     case_destroy(self.best);

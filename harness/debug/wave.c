@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/run/run.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
@@ -50,24 +49,58 @@ static cycle_window window_around(const run_result *result, uint64_t cycles_befo
     return (cycle_window){marked - smaller(cycles_before, marked), marked, marked + after};
 }
 
-static void add_signals(byte_buffer *text, const json_t *names, const char *group, uint64_t slice) {
-    static const char placeholder[] = "{slice}";
-    if (json_array_size(names))
-        buffer_print(text, "@200\n-%s\n", group);
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i)), *found;
-        if (!name)
-            continue;
-        // GTKWave's flags for a vector in hex, and for a single bit.
-        buffer_print(text, "%s\n", strchr(name, ':') ? "@22" : "@28");
-        for (; (found = strstr(name, placeholder)); name = found + strlen(placeholder))
-            buffer_print(text, "%.*s%" PRIu64, (int)(found - name), name, slice);
-        buffer_print(text, "%s\n", name);
-    }
+typedef struct {
+    const design_binding *binding;
+    const char *instance;
+    const rtl_divergence *found;
+} signal_context;
+
+// {slice}, {instance}, a coordinate of the wrong element, or a key of the binding's "names".
+static bool add_placeholder(byte_buffer *text, const char *key, const signal_context *context) {
+    const json_t *coordinate =
+        context->found ? json_object_get(context->found->element.location, key) : NULL;
+    const char *name = json_string_value(
+        json_object_get(json_object_get(context->binding->document, "names"), key));
+    if (strcmp(key, "slice") == 0)
+        buffer_print(text, "%" PRIu64, context->found ? context->found->slice : 0);
+    else if (strcmp(key, "instance") == 0 && context->instance)
+        buffer_print(text, "%s", context->instance);
+    else if (json_is_integer(coordinate))
+        buffer_print(text, "%" JSON_INTEGER_FORMAT, json_integer_value(coordinate));
+    else if (name)
+        buffer_print(text, "%s", *name ? name : key);
+    else
+        return false;
+    return true;
 }
 
-static bool write_save_file(const char *path, const char *wave_path, const design *built,
-                            const rtl_divergence *divergence, cycle_window window, failure *why) {
+// One with a placeholder that has no value here is left out.
+static void add_signal(byte_buffer *text, const char *pattern, const signal_context *context) {
+    size_t size_before = text->size;
+    // GTKWave's flags for a vector in hex, and for a single bit.
+    buffer_print(text, "%s\n", strchr(pattern, ':') ? "@22" : "@28");
+    char *copy = copy_string(pattern);
+    bool is_whole = true;
+    for (char *rest = copy; rest && is_whole;) {
+        buffer_print(text, "%s", strsep(&rest, "{"));
+        is_whole = !rest || add_placeholder(text, strsep(&rest, "}"), context);
+    }
+    buffer_print(text, "\n");
+    text->size = is_whole ? text->size : size_before;
+    free(copy);
+}
+
+static void add_group(byte_buffer *text, const char *key, const char *title,
+                      const signal_context *context) {
+    const json_t *patterns = key ? json_object_get(context->binding->waves, key) : NULL;
+    if (json_array_size(patterns))
+        buffer_print(text, "@200\n-%s\n", title);
+    for (size_t i = 0; json_is_string(json_array_get(patterns, i)); i++)
+        add_signal(text, json_string_value(json_array_get(patterns, i)), context);
+}
+
+static bool write_save_file(const char *path, const char *wave_path, const signal_context *context,
+                            cycle_window window, failure *why) {
     uint64_t marker = window.marked * TIME_PER_CYCLE;
     // At zoom -z a pixel is about 2^z / 200 time units; this shows some fifty cycles.
     int zoom = 7;
@@ -77,11 +110,11 @@ static bool write_save_file(const char *path, const char *wave_path, const desig
                  larger(window.first, window.marked - smaller(window.marked, MARGIN_CYCLES)) *
                      TIME_PER_CYCLE,
                  zoom, marker);
-    const json_t *groups = built->binding->waves;
-    const char *unit = divergence ? text_or_empty(divergence->unit) : "";
-    uint64_t slice = divergence ? divergence->slice : 0;
-    add_signals(&text, json_object_get(groups, "*"), "design", slice);
-    add_signals(&text, json_object_get(groups, unit), unit, slice);
+    add_group(&text, "*", "design", context);
+    if (context->found) {
+        add_group(&text, context->found->element.space, "the wrong element", context);
+        add_group(&text, context->found->unit, context->found->unit, context);
+    }
     bool is_written = file_replace(path, text.bytes, text.size, why);
     buffer_free(&text);
     return is_written;
@@ -94,31 +127,30 @@ static char *save_path_beside(const char *wave_path) {
         "%.*s.gtkw", (int)(is_fst ? (size_t)(suffix - wave_path) : strlen(wave_path)), wave_path);
 }
 
-static run_result *run_with_waves(const trace *recorded, const design *built, const char *path,
-                                  const char *trace_path, cycle_window window) {
+static run_result *run_with_waves(const trace *recorded, const design *built, run_options how,
+                                  const char *path, cycle_window window) {
     unlink(path);
-    return run_case(recorded->source, built,
-                    &(run_options){.trace_path = trace_path,
-                                   .wave_path = path,
-                                   .wave_first = window.first,
-                                   .wave_last = window.last});
+    how.wave_path = path;
+    how.wave_first = window.first;
+    how.wave_last = window.last;
+    return run_case(recorded->source, built, &how);
 }
 
 // One run is enough when the divergence is where the trace has it.
 static run_result *capture(const trace *recorded, const design *built,
-                           const replay_options *options, const char *path, cycle_window *window) {
-    bool needs_locating = divergence_involves_corruption(recorded->result->divergence);
+                           const replay_options *options, run_options how, const char *path,
+                           cycle_window *window) {
+    bool needs_locating = how.locate_corruption =
+        divergence_involves_corruption(recorded->result->divergence);
     *window = window_around(recorded->result, options->wave_cycles);
-    run_result *result =
-        needs_locating
-            ? run_case(recorded->source, built,
-                       &(run_options){.trace_path = options->trace_path, .locate_corruption = true})
-            : run_with_waves(recorded, built, path, options->trace_path, *window);
+    run_result *result = needs_locating ? run_case(recorded->source, built, &how)
+                                        : run_with_waves(recorded, built, how, path, *window);
     uint64_t recorded_cycle = window->marked;
     if (result->verdict == VERDICT_DIVERGED)
         *window = window_around(result, options->wave_cycles);
     if (needs_locating || window->marked != recorded_cycle)
-        result_free(run_with_waves(recorded, built, path, NULL, *window));
+        result_free(run_with_waves(
+            recorded, built, (run_options){.extra_plusarg = how.extra_plusarg}, path, *window));
     return result;
 }
 
@@ -132,7 +164,9 @@ static bool publish(const char *partial, const trace *recorded, const design *bu
                                : fail(why, "%s: %s", wave_path, strerror(errno));
     char *save_path = save_path_beside(wave_path);
     const run_result *marked = result->verdict == VERDICT_DIVERGED ? result : recorded->result;
-    bool is_written = write_save_file(save_path, wave_path, built, marked->divergence, window, why);
+    bool is_written = write_save_file(
+        save_path, wave_path,
+        &(signal_context){built->binding, result->instance, marked->divergence}, window, why);
     json_t *wave = json_object();
     set_text(wave, "file", wave_path);
     set_text(wave, "save_file", save_path);
@@ -145,13 +179,13 @@ static bool publish(const char *partial, const trace *recorded, const design *bu
 }
 
 run_result *wave_run(const trace *recorded, const design *built, const replay_options *options,
-                     cycle_window *window) {
+                     run_options how, cycle_window *window) {
     failure why;
     char *partial = format_string("%s.%d.partial", options->wave_path, (int)getpid());
     run_result *result = NULL;
     // Finds out before the run whether the place can be written.
     if (directory_create_for(partial, &why) && file_replace(partial, "", 0, &why)) {
-        result = capture(recorded, built, options, partial, window);
+        result = capture(recorded, built, options, how, partial, window);
         window->last = larger(smaller(window->last, result->cycles), window->first);
         if (result->verdict != VERDICT_ERROR &&
             !publish(partial, recorded, built, options->wave_path, *window, result, &why)) {

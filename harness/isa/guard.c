@@ -31,6 +31,11 @@ static void handle_signal(int number) {
     if (escape)
         siglongjmp(*escape, number);
     sigaction(number, &process.earlier[number], NULL);
+    // Held until this returns, so that the earlier handler finds the stack as it was at the fault.
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, number);
+    pthread_sigmask(SIG_BLOCK, &held, NULL);
     raise(number);
 }
 

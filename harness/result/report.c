@@ -74,11 +74,12 @@ static void print_totals(const run_result *result, FILE *out) {
                 result->compared.items[i].count);
     if (result->compared.count)
         fprintf(out, "; audited %" PRIu64 "\n", result->audited);
-    if (result->unseen.count)
+    if (result->unseen_notable.count)
         print_label("not seen", out);
-    for (size_t i = 0; i < result->unseen.count; i++)
-        fprintf(out, "%s%s", result->unseen.items[i],
-                i + 1 < result->unseen.count ? ", " : ": the probe cannot reach this state\n");
+    for (size_t i = 0; i < result->unseen_notable.count; i++)
+        fprintf(out, "%s%s", result->unseen_notable.items[i],
+                i + 1 < result->unseen_notable.count ? ", "
+                                                     : ": the probe cannot reach this state\n");
 }
 
 // A design that has no slices takes its instructions at a port, where the pc only counts them.
@@ -110,6 +111,10 @@ static void print_blamed(const run_result *result, FILE *out) {
     fputc('\n', out);
     if (found->blamed.text)
         fprintf(out, "    %s\n", found->blamed.text);
+    if (found->modes) {
+        print_label("in force", out);
+        fprintf(out, "%s\n", found->modes);
+    }
 }
 
 static void print_hex(hex_value value, FILE *out) {
@@ -214,7 +219,7 @@ static void print_replay_command(const run_result *result, FILE *out) {
     free(path);
 }
 
-static void print_divergence(const run_result *result, FILE *out) {
+void report_print_divergence(const run_result *result, FILE *out) {
     const rtl_divergence *found = result->divergence;
     print_blamed(result, out);
     print_label(divergence_kind_names[found->kind], out);
@@ -245,7 +250,7 @@ void report_print(const run_result *result, FILE *out) {
         fprintf(out, ": %s\n", text_or_empty(fault->rule));
     }
     if (result->divergence)
-        print_divergence(result, out);
+        report_print_divergence(result, out);
     if (result->message)
         fprintf(out, "  %s\n", result->message);
     if (!fault)

@@ -79,6 +79,7 @@ typedef struct {
     named_instruction blamed;
     json_t *iterations; // An array of numbers, only to be shown.
     char *unit, *detail;
+    char *modes; // The settings that the instruction read, such as "precision int8".
     optional_number cycle;
     named_element element;
     hex_value expected, actual;

@@ -36,6 +36,8 @@ typedef struct {
     uint64_t rewrites, excused, dropped, quiet_cycles;
     named_counts compared;
     string_list unseen;
+    string_list unseen_notable; // Of those, the ones that a probe is expected to see.
+    char *instance;             // The design's place in the simulation's hierarchy.
     char *message, *trace;
     program_fault *fault;       // For ILLEGAL and UNSUPPORTED.
     rtl_divergence *divergence; // For DIVERGED, and only then.

@@ -20,7 +20,8 @@ static run_result *supervise(simulation_job *job, failure *why) {
                                            .memory_limit = options->memory_limit},
                               why);
     if (!reply)
-        fail(why, "%s: %s", job->source->name, why->message);
+        fail(why, "%s: %s%s", job->source->name, why->message,
+             strstr(why->message, "time limit") ? "; see --timeout" : "");
     return result_from_reply(reply, why);
 }
 

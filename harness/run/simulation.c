@@ -7,12 +7,14 @@
 #include <unistd.h>
 
 #include "harness/cosim/cosim.h"
-#include "harness/cosim/death_watch.h"
+#include "harness/isa/guard.h"
 #include "harness/result/run_result.h"
 #include "harness/run/corruption.h"
 #include "harness/run/recording.h"
 #include "harness/support/child.h"
+#include "harness/support/death_watch.h"
 #include "harness/support/json_fields.h"
+#include "harness/support/project.h"
 
 // One run a process, which must still find its state from a signal handler.
 static struct {
@@ -25,6 +27,11 @@ static struct {
 json_t *simulation_identity(const design *built) {
     json_t *identity = design_identity(built);
     set_number(identity, "timing_seed", number_or(built->options.timing_seed, DEFAULT_TIMING_SEED));
+    char *project = project_of(built->options.rtl_count                 ? built->options.rtl[0]
+                               : binding_is_bundled(built->options.dut) ? NULL
+                                                                        : built->options.dut);
+    set_text(identity, "project", project);
+    free(project);
     return identity;
 }
 
@@ -63,12 +70,30 @@ static _Noreturn void finish(const char *death) {
     send_result(result);
 }
 
+void lockstep_drive_failed(const char *message) {
+    if (running.search)
+        corruption_simulation_ended(running.search);
+    run_result *result = result_new(VERDICT_ERROR, running.job->source);
+    result_explain(result, "%s: %s", running.job->source->name, message);
+    send_result(result);
+}
+
+static void finish_at_death(const char *cause, bool is_rtl_fault) {
+    if (!is_rtl_fault)
+        lockstep_drive_failed(cause);
+    finish(cause);
+}
+
 void lockstep_drive_died(const char *message) {
+    if (!message)
+        death_watch_report_printed();
     finish(message && *message ? message : "the simulator died");
 }
 
 static void finish_at_exit(int status, void *unused) {
     (void)unused;
+    if (!death_watch_design_was_running())
+        lockstep_drive_failed("the model or lockstep called exit()");
     finish(status ? "the simulator exited with a failure" : NULL);
 }
 
@@ -152,7 +177,9 @@ json_t *simulate(void *context) {
     prepare_drive(job);
     if (running.drive.probed)
         prepare_cosim(job);
-    death_watch_signals(lockstep_drive_died);
+    death_watch_start(finish_at_death, design_main);
+    if (job->source->isa->is_guarded)
+        guard_take_signals();
     on_exit(finish_at_exit, NULL);
     design_main(&running.drive);
     finish(NULL);

@@ -69,7 +69,7 @@ class Dram final : public Bus {
         std::error_code error;
         std::filesystem::resize_file(path, size, error);
         if (!file || error)
-            lockstep_drive_died(("cannot write " + path.string()).c_str());
+            lockstep_drive_failed(("cannot write " + path.string()).c_str());
     }
 
   private:

@@ -46,7 +46,7 @@ class DriverProbe {
         if (handle)
             lockstep_refuse(handle, reason);
         else
-            lockstep_drive_died(reason);
+            lockstep_drive_failed(reason);
     }
 
     void halt() {

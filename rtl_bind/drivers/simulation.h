@@ -23,14 +23,14 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
     std::string place = file && *file ? std::string(file) + ":" + std::to_string(line) + ": " : "";
     Verilated::runFlushCallbacks();
     Verilated::runExitCallbacks(); // Closes the waves.
-    std::fflush(nullptr);
-    lockstep_drive_died((place + message).c_str());
+    std::printf("%%Error: %s%s\n", place.c_str(), message);
+    lockstep_drive_died(nullptr);
 }
 
 void vl_stop(const char *file, int line, const char *scope) {
     if (PowerUp::excuses(file, line))
         return;
-    vl_fatal(file, line, scope, "the RTL called $fatal, $error or $stop");
+    vl_fatal(file, line, scope, "Verilog $stop");
 }
 
 // Construct it before the design, whose flip-flops then start from the timing seed.

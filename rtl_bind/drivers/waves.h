@@ -1,4 +1,5 @@
-// An FST of cycles wave_first..wave_last. In it, cycle n's rising edge is at time 10 n.
+// An FST of cycles wave_first..wave_last. In it, cycle n's rising edge is at 10 n of the
+// design's time units.
 #ifndef WAVES_H
 #define WAVES_H
 
@@ -21,6 +22,7 @@ class Waves {
             return;
         if (!file.isOpen()) {
             dut.trace(&file, ALL_LEVELS);
+            file.spTrace()->set_time_resolution(Verilated::threadContextp()->timeunitString());
             file.open(drive.wave_path);
         }
         file.dump(cycle * TIME_PER_CYCLE + edge);

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "harness/case/case_files.h"
@@ -84,6 +85,7 @@ static int finish_with_json_listing(model_job *job) {
 
 // Standard output holds the listing and nothing else.
 static int finish_with_listing(model_job *job) {
+    signal(SIGPIPE, SIG_DFL); // With no reader, there is nothing left to do.
     job->listing = stdout;
     run_result *result = run_model(job);
     if (fflush(stdout) || ferror(stdout))

@@ -1,6 +1,7 @@
 #include "harness/debug/replay.h"
 
 #include "harness/cli/trace_input.h"
+#include "harness/verilator/toolchain.h"
 
 enum { KEY_OFFLINE = 256, KEY_WAVE, KEY_WAVE_CYCLES, KEY_GIT_BISECT, KEY_TRACE };
 enum { GIT_GOOD = 0, GIT_BAD = 1, GIT_SKIP = 125, GIT_ABORT = 128 };
@@ -16,7 +17,8 @@ static const struct argp_option options[] = {
      "Write an FST of the cycles around the divergence, and a .gtkw file beside it", 0},
     {"wave-cycles", KEY_WAVE_CYCLES, "N", 0, "Start the waves N cycles before the divergence", 0},
     {"git-bisect", KEY_GIT_BISECT, NULL, 0,
-     "Exit 0 if it is gone, 1 if the same, 125 for another failure or no build, 128 for bad usage",
+     "Exit 0 if it is gone, 1 if the same, 125 for another failure or no build, 128 for bad usage "
+     "or a missing tool",
      0},
     {"trace", KEY_TRACE, "FILE", 0, "Write a new trace if this run diverges", 0},
     {0}};
@@ -57,13 +59,23 @@ static void check_usage(const replay_arguments *own, const cli_arguments *given)
     cli_protect_input(given, "--trace", own->replay.trace_path);
 }
 
-// A commit may lack a source file, and is skipped. A design that no commit can have stops git.
-static int git_code_without_build(const design_options *wanted, const failure *why) {
+static bool has_verilator(void) {
+    verilator tool = {0};
+    bool is_found = verilator_find(&tool, &(failure){0});
+    verilator_free(&tool);
+    return is_found;
+}
+
+// A commit may lack a source file or not build, and is skipped. What no commit can mend stops git.
+static int git_code_without_build(const cli_arguments *given, const failure *why) {
+    const design_options *wanted = &given->design;
     design_facts facts;
-    failure ignored;
-    bool is_about_sources = wanted->rtl_count && !design_options_mutant(wanted) &&
-                            (!wanted->dut || design_describe(wanted, &facts, &ignored));
-    return why->exit_code == EXIT_NO_BUILD || is_about_sources ? GIT_SKIP : GIT_ABORT;
+    bool is_bundled = !wanted->dut || binding_is_bundled(wanted->dut);
+    bool has_binding = !wanted->dut || design_describe(wanted, &facts, &(failure){0});
+    bool is_about_sources =
+        (wanted->rtl_count || !is_bundled) && !design_options_mutant(wanted) && has_binding;
+    return has_verilator() && (why->exit_code == EXIT_NO_BUILD || is_about_sources) ? GIT_SKIP
+                                                                                    : GIT_ABORT;
 }
 
 static int replay_on_design(const replay_arguments *own, const cli_arguments *given,
@@ -73,7 +85,7 @@ static int replay_on_design(const replay_arguments *own, const cli_arguments *gi
                                        own->replay.wave_path ? BUILD_WAVES : BUILD_PROBED, &why);
     if (!built) {
         int exit_code = cli_fail(&why);
-        return own->is_for_git ? git_code_without_build(&given->design, &why) : exit_code;
+        return own->is_for_git ? git_code_without_build(given, &why) : exit_code;
     }
     replay_outcome outcome;
     int exit_code = cli_finish(replay_live(recorded, built, &own->replay, &outcome, cli_remarks()));
@@ -89,6 +101,7 @@ static int run(int argc, char **argv) {
     replay_arguments own = {0};
     cli_arguments given = cli_parse(&replay_command, argc, argv, &own);
     check_usage(&own, &given);
+    own.replay.keeps_power_up = given.design.timing_seed.given;
     trace recorded;
     failure why;
     if (!cli_read_trace(&given, &recorded, &why)) {

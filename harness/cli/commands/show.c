@@ -84,6 +84,8 @@ static int run(int argc, char **argv) {
     run_result *result = result_copy(recorded.result);
     result_attach(result, "explanation", explain_trace(&recorded, cli_remarks()));
     result_attach(result, "extracted", text_to_json(own.directory));
+    if (recorded.source->isa->is_description)
+        fputs("\nOperands are not traced, since `show` does not run your model.\n", cli_remarks());
     if (own.directory)
         fprintf(cli_remarks(), "\nThe case is in %s\n", own.directory);
     print_next_steps(result, given.operands[0]);

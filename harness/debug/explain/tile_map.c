@@ -40,14 +40,14 @@ static bool mark_cells(grid *map, const wrong_elements *wrong) {
     return any;
 }
 
-static json_t *ruler(const grid *map) {
+static json_t *ruler(const grid *map, const char *column_name) {
     char line[2 * MAP_COLUMNS] = "";
     int length = 0;
     for (size_t column = 0; column < map->columns; column += RULER_STEP)
         length += snprintf(line + length, sizeof line - (size_t)length, "%*s%" PRIu64,
                            length < (int)column ? (int)column - length : length > 0, "",
                            column * map->columns_per_cell);
-    return json_sprintf("column %s", line);
+    return json_sprintf("%6.6s %s", column_name ? column_name : "column", line);
 }
 
 json_t *tile_map(const wrong_elements *wrong) {
@@ -60,10 +60,12 @@ json_t *tile_map(const wrong_elements *wrong) {
     map.columns = divide_up(wrong->columns, map.columns_per_cell);
     if (!mark_cells(&map, wrong))
         return lines;
-    json_array_append_new(lines, ruler(&map));
+    json_array_append_new(lines, ruler(&map, wrong->column_name));
     for (size_t row = 0; row < map.rows; row++)
         json_array_append_new(
-            lines, json_sprintf("%6" PRIu64 " %s", row * map.rows_per_cell, map.cells[row]));
+            lines, wrong->column_name
+                       ? json_sprintf("%6s %s", "", map.cells[row])
+                       : json_sprintf("%6" PRIu64 " %s", row * map.rows_per_cell, map.cells[row]));
     if (map.rows_per_cell * map.columns_per_cell > 1)
         json_array_append_new(lines, json_sprintf("       a mark stands for %" PRIu64 " x %" PRIu64
                                                   " elements",

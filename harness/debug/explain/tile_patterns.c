@@ -127,14 +127,15 @@ static bool measure(const wrong_elements *wrong, extent *found) {
 }
 
 static json_t *column_pattern(const wrong_elements *wrong, const extent *where) {
+    const char *column = wrong->column_name ? wrong->column_name : "column";
     bool is_one_column = where->first_column == where->last_column;
     if (wrong->columns < 2)
         return NULL;
     if (where->first_column == wrong->columns - 1)
-        return pattern("last-column", json_string("the last column, and no other"));
+        return pattern("last-column", json_sprintf("the last %s, and no other", column));
     if (is_one_column && wrong->count > 1)
-        return pattern("one-column",
-                       json_sprintf("one column: only column %" PRIu64, where->first_column));
+        return pattern("one-column", json_sprintf("one %s: only %s %" PRIu64, column, column,
+                                                  where->first_column));
     if (!is_one_column && where->share_lane)
         return pattern("one-lane", json_sprintf("one lane: only lane %" PRIu64 " of %" PRIu64,
                                                 where->first_column % wrong->lanes, wrong->lanes));

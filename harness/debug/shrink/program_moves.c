@@ -52,12 +52,28 @@ static void shorten_loops(test_case *source, code_place first, size_t count) {
     }
 }
 
+// The reset that ends a run keeps its timing, whichever instruction is left in front of it.
+static void remove_timing(test_case *source, code_place first, size_t count) {
+    size_t index =
+        source->runs[first.run].first_word[0] / source->isa->instruction_words + first.pc;
+    lockstep_timing last = port_timing_get(&source->timing, index + count - 1);
+    if (first.pc && first.pc + count == case_program_length(source, first.run, 0)) {
+        lockstep_timing new_last = port_timing_get(&source->timing, index - 1);
+        new_last.tail = last.tail;
+        new_last.reset_cycles = last.reset_cycles;
+        port_timing_set(&source->timing, index - 1, new_last);
+    }
+    port_timing_remove(&source->timing, index, count);
+}
+
 static void remove_code(test_case *source, code_place first, size_t count) {
     shorten_loops(source, first, count);
     case_slice *slice = &source->slices[first.slice];
     size_t word_count = count * source->isa->instruction_words;
     if (!word_count)
         return;
+    if (source->timing.profile == TIMING_PINNED)
+        remove_timing(source, first, count);
     uint32_t *gap = words_at(source, first);
     slice->word_count -= word_count;
     memmove(gap, gap + word_count, (size_t)(slice->words + slice->word_count - gap) * sizeof *gap);

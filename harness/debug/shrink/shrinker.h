@@ -3,31 +3,32 @@
 #ifndef HARNESS_DEBUG_SHRINK_SHRINKER_H
 #define HARNESS_DEBUG_SHRINK_SHRINKER_H
 
-#include <time.h>
-
 #include "harness/debug/rewrite/stream.h"
 #include "harness/debug/shrink.h"
-#include "harness/debug/shrink/survey.h"
+#include "harness/debug/shrink/measure.h"
 
 typedef struct {
     design built; // A shallow copy, with the timing seed now being tried.
     const shrink_options *options;
     const char *signature;
     char *trial_trace; // Where each trial leaves its trace.
-    time_t started;
+    double started;
     json_t *tried; // The fingerprints of failed trials, as keys.
     uint64_t trials, improvements;
-    unsigned unseen_spaces;
+    unsigned open_points;    // Those that the design promises, or that the original relied on.
+    unsigned guarded_spaces; // In these, a candidate makes no more unwritten reads than the best.
+    unsigned trial_seconds;
+    const char *power_up; // A plusarg, if the divergence needs other power-up values in this build.
     failure *why;
     bool has_failed; // The output could not be written.
 
     test_case *best;
-    survey measured;
+    case_measure measured;
     run_result *result;
 } shrinker;
 
 // Runs the original, which becomes the best so far. False if it does not fail as recorded.
-bool shrinker_start(shrinker *self, const test_case *original);
+bool shrinker_start(shrinker *self, const trace *recorded);
 // Adopts the candidate if it is legal and simpler and fails alike, else frees it. It may be NULL.
 bool shrinker_try(shrinker *self, test_case *candidate);
 bool shrinker_must_stop(const shrinker *self);
@@ -43,6 +44,8 @@ void shrink_by_dropping_runs(shrinker *self);
 void shrink_by_dropping_instructions(shrinker *self);
 void shrink_by_narrowing_tiles(shrinker *self);
 void shrink_by_lowering_fields(shrinker *self);
+void shrink_by_pinning_timing(shrinker *self);
+void shrink_by_removing_waits(shrinker *self);
 void shrink_by_clearing_inputs(shrinker *self);
 void shrink_by_zeroing_operands(shrinker *self);
 

@@ -1,4 +1,4 @@
-#include "harness/debug/shrink/survey.h"
+#include "harness/debug/shrink/measure.h"
 
 #include <zlib.h>
 
@@ -10,12 +10,13 @@
 
 typedef struct {
     const test_case *source;
-    unsigned unseen_spaces;
+    unsigned spaces;
+    size_t run;
     element_map known;
-    survey found;
-} surveyor;
+    case_measure found;
+} measuring;
 
-static void count_races(surveyor *self, const model_step *step) {
+static void count_races(measuring *self, const model_step *step) {
     const case_slice *slice = &self->source->slices[step->slice];
     unsigned space = self->source->isa->host_space;
     for (size_t i = step->host_writes_applied; i < slice->host_write_count; i++) {
@@ -25,36 +26,39 @@ static void count_races(surveyor *self, const model_step *step) {
     }
 }
 
-static void count_assumptions(surveyor *self, const model_step *step) {
+static void count_unwritten_reads(measuring *self, const model_step *step) {
+    if (step->run != self->run)
+        element_map_clear(&self->known);
+    self->run = step->run;
     element_range range;
     for (range_cursor at = {0}; next_read(step->effects, step->slice, &at, &range);) {
-        if (!(self->unseen_spaces >> range.space & 1))
+        if (!(self->spaces >> range.space & 1))
             continue;
         for (uint64_t i = 0; i < range.count; i++)
-            self->found.assumed_state +=
+            self->found.unwritten_reads[range.space] +=
                 !element_map_get(&self->known, range.slice, range.space, range.address + i);
         element_map_fill(&self->known, range, 1);
     }
     for (range_cursor at = {0}; next_write(step->effects, step->slice, &at, &range);)
-        if (self->unseen_spaces >> range.space & 1)
+        if (self->spaces >> range.space & 1)
             element_map_fill(&self->known, range, 1);
 }
 
-static bool survey_step(void *context, const model_step *step, uint64_t position) {
-    surveyor *self = context;
+static bool measure_step(void *context, const model_step *step, uint64_t position) {
+    measuring *self = context;
     (void)position;
     self->found.weight[WEIGHT_ELEMENTS] += step->effects->data_size;
     if (step->instruction->role != ROLE_HOST_WAIT)
         count_races(self, step);
-    count_assumptions(self, step);
+    count_unwritten_reads(self, step);
     return true;
 }
 
-static void mix(survey *found, uint64_t number) {
+static void mix(case_measure *found, uint64_t number) {
     found->fingerprint = (found->fingerprint ^ number) * 0x100000001b3 + 1;
 }
 
-static void weigh_slice(survey *found, const case_slice *slice) {
+static void weigh_slice(case_measure *found, const case_slice *slice) {
     for (size_t i = 0; i < slice->word_count; i++) {
         found->weight[WEIGHT_FIELDS] += slice->words[i];
         mix(found, slice->words[i]);
@@ -71,12 +75,32 @@ static void weigh_slice(survey *found, const case_slice *slice) {
     }
 }
 
-survey survey_case(const test_case *candidate, uint64_t step_limit, unsigned unseen_spaces) {
-    surveyor self = {.source = candidate, .unseen_spaces = unseen_spaces};
-    model_outcome outcome = stream_scan(candidate, step_limit + 1, survey_step, &self);
+static void weigh_timing(case_measure *found, const test_case *candidate) {
+    const port_timing *timing = &candidate->timing;
+    mix(found, timing->profile);
+    // Timing that is drawn anew for each program weighs more than any that is pinned.
+    if (timing->profile != TIMING_PINNED)
+        found->weight[WEIGHT_TIMING] = UINT64_MAX;
+    for (size_t i = 0; i < smaller(timing->count, case_instruction_count(candidate)); i++) {
+        lockstep_timing each = port_timing_get(timing, i);
+        uint64_t weight = (uint64_t)each.gap + each.has_idle_word + each.tail + each.reset_cycles;
+        for (uint32_t k = 0; k < each.stall_count; k++) {
+            weight += each.stalls[k].cycles;
+            mix(found, each.stalls[k].after);
+        }
+        found->weight[WEIGHT_TIMING] += weight;
+        mix(found, weight ^ (uint64_t)each.gap << 32);
+    }
+}
+
+case_measure measure_case(const test_case *candidate, uint64_t step_limit, unsigned spaces) {
+    measuring self = {.source = candidate, .spaces = spaces};
+    model_outcome outcome = stream_scan(candidate, step_limit + 1, measure_step, &self);
     element_map_clear(&self.known);
-    survey *found = &self.found;
+    case_measure *found = &self.found;
     found->is_legal = outcome.ending == MODEL_HALTED && outcome.executed;
+    found->open_points = isa_relies_on(candidate);
+    weigh_timing(found, candidate);
     found->weight[WEIGHT_INSTRUCTIONS] =
         larger(outcome.executed, case_instruction_count(candidate));
     found->weight[WEIGHT_WRITTEN_OUT] = case_instruction_count(candidate) + candidate->run_count;
@@ -93,7 +117,7 @@ survey survey_case(const test_case *candidate, uint64_t step_limit, unsigned uns
     return *found;
 }
 
-bool survey_is_lighter(const survey *a, const survey *b) {
+bool measure_is_lighter(const case_measure *a, const case_measure *b) {
     for (size_t i = 0; i < WEIGHT_COUNT; i++)
         if (a->weight[i] != b->weight[i])
             return a->weight[i] < b->weight[i];
