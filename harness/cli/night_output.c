@@ -1,29 +1,31 @@
 #include "harness/cli/night_output.h"
 
+#include <stdlib.h>
+
 #include "harness/cli/cli.h"
 #include "harness/nightly/report/markup.h"
-#include "harness/nightly/report/report.h"
-#include "harness/result/result.h"
-#include "harness/support/json_fields.h"
 
-static void print_submission(const json_t *jobs, const char *directory) {
-    printf("SUBMITTED: the shards are Slurm job %llu, and their merge is job %llu\n",
-           (unsigned long long)get_number(jobs, "shards_job"),
-           (unsigned long long)get_number(jobs, "merge_job"));
-    print_plain(stdout, "  logs       %s/slurm\n", directory);
+int cli_finish_night(night_summary *summary, const char *directory, json_t *more) {
+    if (cli_wants_json()) {
+        json_t *whole = summary_to_json(summary);
+        json_object_update(whole, more);
+        cli_print_json(whole);
+        json_decref(whole);
+    } else {
+        text_print(summary, stdout);
+        if (directory)
+            print_plain(stdout, "  page       %s/report.html\n", directory);
+    }
+    int exit_code = summary_exit_code(summary);
+    summary_destroy(summary);
+    json_decref(more);
+    return exit_code;
 }
 
-int cli_finish_night(json_t *summary, const char *directory) {
-    bool is_submission = result_is(summary, "submitted");
-    if (cli_wants_json())
-        cli_print_json(summary);
-    else if (is_submission)
-        print_submission(json_object_get(summary, "slurm"), directory);
-    else
-        text_print(summary, stdout);
-    if (directory && !cli_wants_json())
-        print_plain(stdout, "  page       %s/report.html\n", directory);
-    int exit_code = is_submission ? EXIT_PASS : result_exit_code(summary);
-    json_decref(summary);
-    return exit_code;
+double cli_percentage(const char *option, const char *text) {
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || end[*end == '%'] || !(value >= 0 && value <= 100))
+        cli_usage_error("%s: '%s' is not a percentage from 0 to 100", option, text);
+    return value;
 }

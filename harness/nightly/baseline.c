@@ -1,62 +1,86 @@
-#include "harness/nightly/baseline.h"
-
+// What a night takes from an earlier one.
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
-#include "harness/coverage/coverage.h"
+#include "harness/nightly/plan.h"
 #include "harness/nightly/store.h"
-#include "harness/nightly/tally.h"
-#include "harness/nightly/targets.h"
-#include "harness/support/json_fields.h"
+#include "harness/support/paths.h"
 
-static void lean_toward_holes(plan *work, const json_t *earlier) {
-    json_t *summary = coverage_summary(json_object_get(earlier, "coverage"));
-    for (size_t i = 0; i < work->target_count; i++) {
-        target *each = &work->targets[i];
-        json_t *holes = each->has_seeds ? coverage_holes(summary, each->facts.isa) : NULL;
-        if (json_array_size(holes))
-            each->holes = holes;
-        else
-            json_decref(holes);
+static void lean_toward_holes(target *each, const tally *earlier) {
+    FOR_EACH (bin_group, group, earlier->bins)
+        for (size_t i = 0; same_text(group->isa, each->facts.isa->name) && i < group->holes.count;
+             i++) {
+            each->holes = each->holes ? each->holes : json_array();
+            json_array_append_new(each->holes, json_string(group->holes.items[i]));
+        }
+}
+
+static void continue_seeds(seed_range *seeds, const tally *earlier) {
+    FOR_EACH (target_tally, each, earlier->targets) {
+        // Merged shards of version 1 kept only the first one's `next`.
+        uint64_t reached = larger(larger(each->next, each->totals.cases), each->files.count);
+        if (each->has_seeds)
+            seeds->first = larger(seeds->first, earlier->seeds.first + reached - each->files.count);
     }
-    json_decref(summary);
 }
 
-static void add_recheck(plan *work, const char *directory, const json_t *bucket) {
+static void continue_trend(tally *night, const night_summary *summary) {
+    const tally *earlier = summary->night;
+    size_t count = earlier->trend.count;
+    for (size_t i = count - smaller(count, TREND_NIGHTS - 1); i <= count; i++) {
+        earlier_night *row = LIST_ADD(&night->trend);
+        *row = i < count ? earlier->trend.items[i] : summary_for_trend(summary);
+        row->revision = copy_if_any(row->revision);
+    }
+}
+
+static void add_bucket(plan *work, const bucket *found) {
     static const char prefix[] = "baseline: ";
-    const json_t *first = group_first(bucket);
-    const char *earlier_name = get_text(first, "case");
-    bool has_prefix = strncmp(earlier_name, prefix, strlen(prefix)) == 0;
-    char *path = store_trace_path(directory, get_text(first, "trace"));
-    json_t *file = json_pack("{s:s+, s:s, s:b, s:s, s:s, s:s}", "name", has_prefix ? "" : prefix,
-                             earlier_name, "path", path, "is_trace", true, "design",
-                             get_text(bucket, "design"), "signature", get_text(bucket, "signature"),
-                             "space", get_text(json_object_get(first, "divergence"), "space"));
-    free(path);
-    targets_add_file(work, file);
-    json_decref(file);
+    const example *first = found->examples.items;
+    *(baseline_bucket *)LIST_ADD(&work->night->baseline) =
+        (baseline_bucket){copy_string(found->design), copy_string(found->signature), false};
+    if (!first->trace)
+        return;
+    case_file *file = LIST_ADD(&work->files);
+    *file = (case_file){
+        format_string("%s%s", starts_with(first->name, prefix) ? "" : prefix, first->name),
+        copy_string(first->trace), true, known_number(work->night->baseline.count - 1)};
+    targets_add_file(work, file, found->design);
 }
 
-bool baseline_apply(plan *work, const char *directory, const char *output_directory, failure *why) {
-    if (store_is_same(directory, output_directory))
+// A CI job's first night has no baseline, or an empty directory in its place.
+static bool is_missing(const char *directory) {
+    string_list paths = {0};
+    bool missing = access(directory, F_OK) != 0 ||
+                   (paths_in(directory, &paths, &(failure){0}) && !paths.count);
+    strings_free(&paths);
+    return missing;
+}
+
+bool baseline_apply(plan *work, const char *output_directory, failure *why) {
+    const char *directory = work->settings->baseline;
+    if (same_text(directory, output_directory) || store_is_same(directory, output_directory))
         return fail(why, "%s: a night cannot be its own baseline; give -o a new directory",
                     output_directory);
-    json_t *earlier = store_load(directory, why);
+    if (is_missing(directory)) {
+        strings_take(
+            &work->night->notes,
+            format_string("there is no baseline in %s yet, so every bucket is new", directory));
+        return true;
+    }
+    tally *earlier = store_load(directory, why);
     if (!earlier)
         return false;
-    lean_toward_holes(work, earlier);
-    work->baseline = json_array();
-    json_t *groups = tally_groups(earlier);
-    for (size_t i = 0; i < json_array_size(groups); i++) {
-        const json_t *group = json_array_get(groups, i);
-        if (!has_field(group, "signature"))
-            continue;
-        json_array_append_new(work->baseline,
-                              json_pack("{s:s, s:s}", "design", get_text(group, "design"),
-                                        "signature", get_text(group, "signature")));
-        add_recheck(work, directory, group);
-    }
-    json_decref(groups);
-    json_decref(earlier);
+    night_summary *summary = summary_create(earlier, (summary_sources){&directory, 1, false});
+    continue_trend(work->night, summary);
+    if (work->night->seeds.is_open && !work->settings->has_own_seeds)
+        continue_seeds(&work->night->seeds, earlier);
+    FOR_EACH (target, each, work->targets)
+        if (each->has_seeds)
+            lean_toward_holes(each, earlier);
+    FOR_EACH (judged_bucket, each, summary->buckets)
+        if (each->bucket->signature)
+            add_bucket(work, each->bucket);
+    summary_destroy(summary);
     return true;
 }

@@ -1,5 +1,4 @@
-#include "harness/nightly/case_search.h"
-
+// Finds the user's cases and traces.
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
@@ -7,8 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "harness/nightly/plan.h"
 #include "harness/support/json_fields.h"
-#include "sim/support/alloc.h"
 
 static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
@@ -29,18 +28,17 @@ static bool is_same_file(const char *path, const struct stat *other) {
            status.st_ino == other->st_ino;
 }
 
-static void add_found(json_t *found, const FTSENT *entry, size_t name_offset) {
-    json_t *file = json_pack("{s:b}", "is_trace", entry->fts_info != FTS_D);
+static void add_found(file_list *found, const FTSENT *entry, size_t name_offset) {
     // Listing a directory leaves a slash after its path.
     char *path = format_string("%.*s", entry->fts_pathlen, entry->fts_path);
-    set_text(file, "name", path + name_offset);
-    // A path need not be UTF-8, and this one is never written out.
-    json_object_set_new(file, "path", json_string_nocheck(path));
-    free(path);
-    json_array_append_new(found, file);
+    json_t *name = text_to_json(path + name_offset); // As it will read when the night resumes.
+    *(case_file *)LIST_ADD(found) = (case_file){.name = copy_string(json_string_value(name)),
+                                                .path = path,
+                                                .is_trace = entry->fts_info != FTS_D};
+    json_decref(name);
 }
 
-static bool search_below(char *root, const char *excluded, json_t *found, failure *why) {
+static bool search_below(char *root, const char *excluded, file_list *found, failure *why) {
     size_t name_offset = (size_t)(strrchr(root, '/') + 1 - root);
     FTS *walk = fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)
@@ -64,14 +62,14 @@ static bool search_below(char *root, const char *excluded, json_t *found, failur
     return readable;
 }
 
-bool case_search(const char *root, const char *excluded, json_t *found, failure *why) {
+bool case_search(const char *root, const char *excluded, file_list *found, failure *why) {
     char *resolved = realpath(root, NULL);
     if (!resolved)
         return fail(why, "%s: %s", root, strerror(errno));
-    size_t before = json_array_size(found);
+    size_t before = found->count;
     bool searched =
         search_below(resolved, excluded, found, why) &&
-        (json_array_size(found) > before ||
+        (found->count > before ||
          fail(why, "%s: holds no case (prog_0.hex or prog_0.s) and no .trace file", resolved));
     free(resolved);
     return searched;

@@ -1,7 +1,7 @@
 #include "harness/nightly/line_coverage.h"
 
 #include <ctype.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +11,6 @@
 #include "sim/support/alloc.h"
 
 enum { MOST_LINES = 1 << 22, MOST_SOURCE_BYTES = 1 << 26 };
-enum { LINE_NO_POINT, LINE_HIT, LINE_UNCOUNTED, LINE_MISSED }; // Of two, the later stands.
 
 static void mark(json_t *total, const char *file, const char *point, bool hit) {
     if (!has_field(total, file))
@@ -60,15 +59,14 @@ json_t *line_coverage_read(const char *path, const json_t *known) {
     return added;
 }
 
-void line_coverage_drop_files(json_t *part, const json_t *paths) {
+void line_coverage_drop_files(json_t *part, const string_list *paths) {
     const char *file;
     json_t *points;
     void *next;
     json_object_foreach_safe(part, next, file, points) {
         bool is_listed = false;
-        for (size_t i = 0; i < json_array_size(paths); i++)
-            is_listed |=
-                !strcmp(basename(file), basename(json_string_value(json_array_get(paths, i))));
+        for (size_t i = 0; i < paths->count; i++)
+            is_listed |= !strcmp(basename(file), basename(paths->items[i]));
         if (is_listed)
             json_object_del(part, file);
     }
@@ -98,60 +96,93 @@ static void mark_lines(byte_buffer *lines, const char *point, uint8_t state) {
     } while (*next == ',');
 }
 
-// Appends a byte for each line: whether it has a `return` statement.
-static bool note_return(void *context, char *line, failure *why) {
+static bool keep_line(void *source, char *line, failure *why) {
     (void)why;
-    char *comment = strstr(line, "//");
-    if (comment)
-        *comment = 0;
-    *(uint8_t *)buffer_extend(context, 1) = strstr(line, " return ") || strstr(line, " return;");
+    strings_add(source, line);
     return true;
 }
 
 // Verilator puts a block's counter at its end, where a `return` never arrives.
-static uint8_t unhit_state(const byte_buffer *returns, const char *point) {
+static uint8_t unhit_state(const string_list *source, const char *point) {
     const char *last = point + strcspn(point, " ");
     while (last > point && isdigit((unsigned char)last[-1]))
         last--;
     unsigned long index = strtoul(last, NULL, 10) - 1;
-    return index < returns->size && returns->bytes[index] ? LINE_UNCOUNTED : LINE_MISSED;
+    const char *line = index < source->count ? source->items[index] : "",
+               *comment = strstr(line, "//");
+    size_t length = comment ? (size_t)(comment - line) : strlen(line);
+    return memmem(line, length, " return ", 8) || memmem(line, length, " return;", 8)
+               ? LINE_UNCOUNTED
+               : LINE_MISSED;
 }
 
-static json_t *file_summary(const char *file, json_t *points) {
-    byte_buffer lines = {0}, returns = {0};
-    text_file_read_lines(file, MOST_SOURCE_BYTES, note_return, &returns, &(failure){0});
+static file_coverage cover_file(const char *path, json_t *points) {
+    file_coverage file = {.path = copy_string(path)};
+    text_file_read_lines(path, MOST_SOURCE_BYTES, keep_line, &file.source, &(failure){0});
     const char *point;
-    json_t *was_hit, *holes = json_array();
+    json_t *was_hit;
     json_object_foreach(points, point, was_hit) {
-        mark_lines(&lines, point, json_is_true(was_hit) ? LINE_HIT : unhit_state(&returns, point));
+        mark_lines(&file.states, point,
+                   json_is_true(was_hit) ? LINE_HIT : unhit_state(&file.source, point));
     }
-    json_int_t hit = 0, uncounted = 0;
-    for (size_t line = 0; line < lines.size; line++) {
-        hit += lines.bytes[line] == LINE_HIT;
-        uncounted += lines.bytes[line] == LINE_UNCOUNTED;
-        if (lines.bytes[line] == LINE_MISSED)
-            json_array_append_new(holes, json_integer((json_int_t)line));
+    for (size_t line = 0; line < file.states.size; line++) {
+        uint8_t state = file.states.bytes[line];
+        file.hit += state == LINE_HIT;
+        file.lines += state == LINE_HIT || state == LINE_MISSED;
+        file.uncounted += state == LINE_UNCOUNTED;
     }
-    buffer_free(&lines);
-    buffer_free(&returns);
-    return json_pack("{s:s, s:I, s:I, s:I, s:o}", "file", file, "lines",
-                     hit + (json_int_t)json_array_size(holes), "hit", hit, "uncounted", uncounted,
-                     "holes", holes);
+    return file;
 }
 
-json_t *line_coverage_summary(const json_t *total) {
-    if (!json_object_size(total))
-        return json_null();
-    json_t *names = sorted_keys(total), *files = json_array();
-    uint64_t lines = 0, hit = 0;
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        json_t *file = file_summary(name, json_object_get(total, name));
-        lines += get_number(file, "lines");
-        hit += get_number(file, "hit");
-        json_array_append_new(files, file);
+line_report line_report_create(const json_t *total) {
+    json_t *paths = sorted_keys(total);
+    line_report report = {.file_count = json_array_size(paths)};
+    report.files = allocate_zeroed(report.file_count, sizeof *report.files);
+    for (size_t i = 0; i < report.file_count; i++) {
+        const char *path = json_string_value(json_array_get(paths, i));
+        report.files[i] = cover_file(path, json_object_get(total, path));
+        report.lines += report.files[i].lines;
+        report.hit += report.files[i].hit;
     }
-    json_decref(names);
-    return json_pack("{s:I, s:I, s:o}", "lines", (json_int_t)lines, "hit", (json_int_t)hit, "files",
-                     files);
+    json_decref(paths);
+    return report;
+}
+
+void line_report_free(line_report *report) {
+    for (size_t i = 0; i < report->file_count; i++) {
+        free(report->files[i].path);
+        buffer_free(&report->files[i].states);
+        strings_free(&report->files[i].source);
+    }
+    free(report->files);
+}
+
+json_t *line_report_to_json(const line_report *report) {
+    if (!report->file_count)
+        return json_null();
+    json_t *files = json_array();
+    for (const file_coverage *file = report->files; file < report->files + report->file_count;
+         file++) {
+        json_t *holes = json_array();
+        for (size_t line = 0; line < file->states.size; line++)
+            if (file->states.bytes[line] == LINE_MISSED)
+                json_array_append_new(holes, json_integer((json_int_t)line));
+        json_array_append_new(files,
+                              json_pack("{s:s, s:I, s:I, s:I, s:o}", "file", file->path, "lines",
+                                        (json_int_t)file->lines, "hit", (json_int_t)file->hit,
+                                        "uncounted", (json_int_t)file->uncounted, "holes", holes));
+    }
+    return json_pack("{s:I, s:I, s:o}", "lines", (json_int_t)report->lines, "hit",
+                     (json_int_t)report->hit, "files", files);
+}
+
+void line_report_print_lcov(const line_report *report, FILE *out) {
+    for (const file_coverage *file = report->files; file < report->files + report->file_count;
+         file++) {
+        fprintf(out, "TN:\nSF:%s\n", file->path);
+        for (size_t line = 1; line < file->states.size; line++)
+            if (file->states.bytes[line] == LINE_HIT || file->states.bytes[line] == LINE_MISSED)
+                fprintf(out, "DA:%zu,%d\n", line, file->states.bytes[line] == LINE_HIT);
+        fprintf(out, "LF:%" PRIu64 "\nLH:%" PRIu64 "\nend_of_record\n", file->lines, file->hit);
+    }
 }

@@ -4,58 +4,50 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/nightly/report/report.h"
 #include "harness/nightly/store.h"
-#include "harness/nightly/tally.h"
 #include "harness/nightly/waivers.h"
 #include "harness/support/files.h"
-#include "harness/support/json_fields.h"
 
-static bool check_mergeable(const json_t *tally, const json_t *other, const char *directory,
+static bool check_mergeable(const tally *night, const tally *other, const char *directory,
                             failure *why) {
-    const char *difference = tally_difference(tally, other);
-    if (!difference && get_number(tally, "shard_count") != get_number(other, "shard_count"))
+    const char *difference = tally_difference(night, other);
+    if (!difference && night->shard_count != other->shard_count)
         difference = "the number of shards";
     if (difference)
         return fail(why,
                     "%s: is not of the same night as the directories before it: they differ in %s",
                     directory, difference);
-    for (unsigned number = 1; number <= get_number(tally, "shard_count"); number++)
-        if (tally_has_shard(other, number) && tally_has_shard(tally, number))
+    FOR_EACH (listed_number, number, other->shards)
+        if (tally_has_shard(night, number->value))
             return fail(why, "%s: shard %u/%u is given twice, and would be counted twice",
-                        directory, number, (unsigned)get_number(tally, "shard_count"));
+                        directory, (unsigned)number->value, (unsigned)night->shard_count);
     return true;
 }
 
-static bool add_shard(json_t **tally, const char *directory, failure *why) {
-    json_t *other = store_load(directory, why);
-    if (!other || !*tally)
-        return other && (*tally = other);
-    bool mergeable = check_mergeable(*tally, other, directory, why);
+static bool add_shard(tally **night, const char *directory, failure *why) {
+    tally *other = store_load(directory, why);
+    if (!other || !*night)
+        return other && (*night = other);
+    bool mergeable = check_mergeable(*night, other, directory, why);
     if (mergeable)
-        tally_merge(*tally, other);
-    json_decref(other);
+        tally_merge(*night, other);
+    else
+        tally_destroy(other);
     return mergeable;
 }
 
 // A shard that never started leaves a directory with no night, and should not cost us the report.
-static json_t *load_shards(merge_options options, failure *why) {
-    json_t *tally = NULL;
+static bool load_shards(tally **night, merge_options options, failure *why) {
     const char *empty = NULL;
-    bool loaded = true;
-    for (size_t i = 0; loaded && i < options.count; i++) {
+    for (size_t i = 0; i < options.count; i++) {
         const char *directory = options.directories[i];
         if (access(directory, X_OK) == 0 && !store_has_night(directory))
             empty = directory;
-        else
-            loaded = add_shard(&tally, directory, why);
+        else if (!add_shard(night, directory, why))
+            return false;
     }
-    bool lacks_shards =
-        json_array_size(json_object_get(tally, "shards")) < get_number(tally, "shard_count");
-    if (loaded && (!empty || lacks_shards || add_shard(&tally, empty, why)))
-        return tally;
-    json_decref(tally);
-    return NULL;
+    bool lacks_shards = *night && (*night)->shards.count < (*night)->shard_count;
+    return (!empty || lacks_shards || add_shard(night, empty, why)) && *night;
 }
 
 static bool copy_trace(const char *from, const char *to, failure *why) {
@@ -68,55 +60,43 @@ static bool copy_trace(const char *from, const char *to, failure *why) {
     return copied;
 }
 
-static bool gather_traces(const json_t *tally, summary_sources sources, const char *output,
-                          failure *why) {
-    json_t *names = store_trace_names(tally), *unused;
-    const char *name;
-    bool gathered = true;
-    json_object_foreach(names, name, unused) {
-        char *from = summary_find_trace(sources, name), *to = store_trace_path(output, name);
-        gathered = gathered && copy_trace(from, to, why);
+static bool save_merged(tally *night, summary_sources sources, const char *output, failure *why) {
+    if (sources.count == 1 && store_is_same(sources.directories[0], output))
+        return true;
+    night->merged = true;
+    string_list names = store_trace_names(night);
+    bool saved = store_check_replaceable(output, false, why);
+    for (size_t i = 0; saved && i < names.count; i++) {
+        char *from = summary_find_trace(sources, names.items[i]),
+             *to = store_trace_path(output, names.items[i]);
+        saved = copy_trace(from, to, why);
         free(from);
         free(to);
     }
-    json_decref(names);
-    return gathered;
-}
-
-static bool save_merged(json_t *tally, summary_sources sources, const char *output, failure *why) {
-    if (sources.count == 1 && store_is_same(sources.directories[0], output))
-        return true;
-    json_object_set_new(tally, "merged", json_true());
-    if (!store_check_replaceable(output, why) || !gather_traces(tally, sources, output, why) ||
-        !store_save(output, tally, why))
+    strings_free(&names);
+    if (!saved || !store_save(output, night, why))
         return false;
-    store_sweep(output, tally);
+    store_sweep(output, night);
     return true;
 }
 
-static json_t *write_merged(json_t *tally, summary_sources sources, const char *output,
-                            failure *why) {
-    int lock = store_claim(output, why);
-    if (lock < 0)
-        return NULL;
-    json_t *summary = save_merged(tally, sources, output, why)
-                          ? summary_create(tally, (summary_sources){&output, 1, true})
-                          : NULL;
-    if (summary && !store_write_reports(output, summary, why)) {
-        json_decref(summary);
-        summary = NULL;
-    }
-    close(lock);
-    return summary;
-}
-
-json_t *merge_shards(merge_options options, failure *why) {
-    json_t *tally = load_shards(options, why), *summary = NULL;
+night_summary *merge_shards(merge_options options, failure *why) {
     summary_sources sources = {options.directories, options.count, true};
-    if (tally && (!options.waivers ||
-                  json_object_set_new(tally, "waivers", waivers_read(options.waivers, why)) == 0))
-        summary = options.output ? write_merged(tally, sources, options.output, why)
-                                 : summary_create(tally, sources);
-    json_decref(tally);
+    night_summary *summary = NULL;
+    tally *night = NULL;
+    int lock = -1;
+    bool loaded = load_shards(&night, options, why) &&
+                  (!options.waivers || waivers_read(options.waivers, &night->waivers, why));
+    if (loaded && options.min_coverage >= 0)
+        night->min_coverage = options.min_coverage;
+    if (loaded && !options.output)
+        return summary_create(night, sources);
+    if (loaded && (lock = store_claim(options.output, why)) >= 0 &&
+        save_merged(night, sources, options.output, why))
+        summary = store_report(options.output, night, true, why);
+    else
+        tally_destroy(night);
+    if (lock >= 0)
+        close(lock);
     return summary;
 }

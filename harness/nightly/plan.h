@@ -3,43 +3,72 @@
 #define HARNESS_NIGHTLY_PLAN_H
 
 #include "harness/design/design.h"
-#include "harness/nightly/quantities.h"
+#include "harness/gen/gen.h"
+#include "harness/nightly/settings.h"
+#include "harness/nightly/tally.h"
+#include "harness/support/digest.h"
 #include "harness/trace/trace.h"
+
+// A case directory or a trace.
+typedef struct {
+    char *name, *path;
+    bool is_trace;
+    optional_number rechecks; // The baseline's bucket whose first trace it is.
+} case_file;
+
+typedef LIST_OF(case_file) file_list;
 
 // One design in one configuration. Its cases have positions from 0: its files, then the seeds.
 typedef struct {
-    const json_t *settings; // The design's; NULL for the target of files that no design can run.
-    const design_options *options;
+    const planned_design *planned; // NULL for the target of files that no design can run.
     design_facts facts;
     isa_config config;
-    json_t *files; // As case_search finds them. One from the baseline names its bucket.
+    file_list files; // Their strings are the plan's.
+    digest files_hash;
     bool has_seeds;
     json_t *holes; // What the generator leans toward, or NULL.
+    design *built; // NULL until the night builds it, and if it has no cases here or did not build.
+    design *tuned; // NULL until that build is ready.
 } target;
 
 typedef struct {
-    json_t *settings;
-    config_overrides overrides;
-    seed_range seeds;
-    uint64_t length, budget_seconds, timeout_seconds, memory_bytes;
-    bool line_coverage, shrink;
-    json_t *waivers, *baseline; // Arrays, as in a tally; no baseline is NULL.
-    design_options *designs;
-    size_t design_count;
-    target *targets;
-    size_t target_count, target_capacity;
+    const night_settings *settings;
+    file_list files;
+    LIST_OF(target) targets;
+    tally *night; // With a target for each of ours, and no results yet. The night takes it over.
 } plan;
 
-// `settings` has been through settings_override. Builds nothing.
-plan *plan_create(json_t *settings, const char *output_directory, failure *why);
+// Builds nothing. `settings` must outlive the plan.
+plan *plan_create(const night_settings *settings, const char *output_directory, shard part,
+                  failure *why);
 void plan_destroy(plan *work);
 
-// All that decides which cases run and what they give, free of this machine's paths.
-json_t *plan_identity(const plan *work);
-
 uint64_t target_case_count(const plan *work, const target *each);
+gen_options plan_gen_options(const plan *work, case_id id); // For a seed.
+// A seed or a case directory gives a trace with only a source.
+bool plan_load_case(const plan *work, case_id id, trace *loaded, failure *why);
+// `built` under a trace's timing, or under the timing that `run --seed` would use.
+design plan_timed_design(const plan *work, case_id id, const trace *loaded, const design *built);
+design_options recorded_options(const trace *loaded); // All but the sources.
+// For the reader's model. A reader without a design takes the file as it is.
+bool plan_read_file(const plan *work, const target *reader, const case_file *file, trace *recorded,
+                    failure *why);
 
-// Reads one of a target's files. A case directory gives a trace with only a source.
-bool plan_read_file(const plan *work, const json_t *file, trace *recorded, failure *why);
+// ---- The steps of plan_create ----
+
+// Adds a target for each design in each of its configurations.
+bool targets_add_designs(plan *work, failure *why);
+// Gives the file to every design of its ISA, or only to the one named. If none takes it and none
+// was named, it goes to a target without a design, so that the night reports it.
+void targets_add_file(plan *work, const case_file *file, const char *only);
+
+// Appends each case directory and trace at or below `root`, in the same order on every machine.
+// Names start with the root's last component. The directory `excluded`, which need not exist, is
+// not entered. Finding nothing is an error.
+bool case_search(const char *root, const char *excluded, file_list *found, failure *why);
+
+// Takes from an earlier night its buckets, its trend, its coverage holes and where its seeds ended.
+// Each bucket's first trace becomes a case: only that passing shows that the bucket is fixed.
+bool baseline_apply(plan *work, const char *output_directory, failure *why);
 
 #endif

@@ -1,19 +1,18 @@
-// Tells standard error how a night is going: one line that is redrawn on a terminal, else a plain
+// Tells standard error how long work is going: one line that is redrawn on a terminal, else a plain
 // line now and then.
 #ifndef HARNESS_NIGHTLY_PROGRESS_H
 #define HARNESS_NIGHTLY_PROGRESS_H
 
-#include "harness/nightly/trial.h"
+#include <stdbool.h>
 
 typedef struct {
-    const running_night *night;
-    bool on_terminal;
     double shown_at;
 } progress;
 
-progress progress_begin(const running_night *night);
-void progress_update(progress *shown); // Cheap unless a line is due.
-void progress_new_group(const progress *shown, case_id id, const json_t *result);
-void progress_end(const progress *shown);
+bool progress_is_due(const progress *shown);
+// `seconds_left` becomes an ETA if it is finite.
+void progress_show(progress *shown, const char *line, double seconds_left);
+void progress_remark(
+    const char *line); // One that stays, such as the last. It may hold users' text.
 
 #endif

@@ -1,6 +1,7 @@
 #include "harness/nightly/quantities.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +26,7 @@ bool parse_seeds(const char *text, seed_range *seeds) {
     if (!parse_number_before(text, dots, &seeds->first) ||
         !(seeds->is_open || parse_number(dots + 2, &last)) || last < seeds->first)
         return false;
-    // No night gets further, and sums of counts stay far from overflow.
-    seeds->count = smaller(last - seeds->first + 1, UINT64_C(1) << 48);
+    seeds->count = smaller(last - seeds->first + 1, OPEN_SEEDS);
     return true;
 }
 
@@ -64,5 +64,19 @@ short_text count_text(uint64_t count) {
             *next++ = ',';
         *next++ = digits[i];
     }
+    return out;
+}
+
+short_text counted(uint64_t count, const char *noun) {
+    short_text out = count_text(count);
+    size_t length = strlen(out.text);
+    snprintf(out.text + length, sizeof out.text - length, " %s%s", noun, count == 1 ? "" : "s");
+    return out;
+}
+
+short_text percent_text(uint64_t part, uint64_t whole) {
+    short_text out;
+    double tenths = whole ? floor(1000 * (double)part / (double)whole) : 0;
+    snprintf(out.text, sizeof out.text, "%.*f%%", part != whole, tenths / 10);
     return out;
 }

@@ -6,9 +6,9 @@
 
 #include "harness/nightly/merge.h"
 #include "harness/nightly/store.h"
-#include "harness/result/result.h"
+
 #include "harness/support/files.h"
-#include "harness/support/json_fields.h"
+
 #include "harness/support/paths.h"
 #include "harness/support/tool_process.h"
 
@@ -42,8 +42,8 @@ static bool write_once(const char *directory, const char *name, const char *text
     return written;
 }
 
-static bool write_job_files(const json_t *settings, const slurm_options *options, failure *why) {
-    json_t *document = json_copy((json_t *)settings);
+static bool write_job_files(const json_t *plan, const slurm_options *options, failure *why) {
+    json_t *document = json_copy((json_t *)plan);
     json_object_set_new(document, "comment", json_sprintf("%u shards", options->shard_count));
     char *text = json_dumps(document, JSON_INDENT(2) | JSON_SORT_KEYS);
     bool written = write_once(options->directory, "plan.json", text, why) &&
@@ -72,6 +72,13 @@ static unsigned long job_number(const char *output) {
     return 0;
 }
 
+// It would keep back the job's number, which the merge needs. We show none of sbatch's output
+// anyway.
+static bool is_quiet(const char *option) {
+    return same_text(option, "-Q") ||
+           (strlen(option) >= strlen("--qu") && starts_with("--quiet", option));
+}
+
 // Takes `own`, the options that this step needs. Returns the job's number, or 0.
 static unsigned long submit(const char *step, string_list own, const slurm_options *options,
                             failure *why) {
@@ -79,7 +86,9 @@ static unsigned long submit(const char *step, string_list own, const slurm_optio
     strings_add(&command, options->sbatch);
     strings_add_words(&command, "--parsable --open-mode=append");
     strings_take(&command, format_string("--job-name=lockstep-%s", step));
-    strings_add_all(&command, &options->sbatch_options);
+    for (size_t i = 0; i < options->sbatch_options.count; i++)
+        if (!is_quiet(options->sbatch_options.items[i]))
+            strings_add(&command, options->sbatch_options.items[i]);
     strings_add_all(&command, &own);
     strings_take(&command, format_string("%s/slurm/job.sh", options->directory));
     strings_add(&command, step);
@@ -92,8 +101,13 @@ static unsigned long submit(const char *step, string_list own, const slurm_optio
     char *output = NULL;
     unsigned long number = 0;
     if (tool_start(&sbatch, &command, why)) {
-        tool_finish(&sbatch, &output);
-        if (!(number = job_number(output)))
+        bool succeeded = tool_finish(&sbatch, &output);
+        if (!(number = job_number(output)) && succeeded)
+            fail(why,
+                 "sbatch gave no number for the %s job, which may be queued all the same: look for "
+                 "lockstep-%s in squeue, and check the --sbatch options",
+                 step, step);
+        else if (!number)
             fail(why, "sbatch refused the %s job: %.*s", step, (int)strlen(output) - 1, output);
     }
     why->exit_code = EXIT_BAD_INPUT;
@@ -139,13 +153,13 @@ static unsigned long submit_merge(unsigned long shards_job, const slurm_options 
     return number;
 }
 
-static bool prepare_directory(const json_t *settings, const slurm_options *options,
-                              string_list *shards, failure *why) {
+static bool prepare_directory(const json_t *plan, const slurm_options *options, string_list *shards,
+                              failure *why) {
     int lock = store_claim(options->directory, why);
     if (lock < 0)
         return false;
-    bool prepared = store_check_replaceable(options->directory, why) &&
-                    write_job_files(settings, options, why) &&
+    bool prepared = store_check_replaceable(options->directory, false, why) &&
+                    write_job_files(plan, options, why) &&
                     make_shard_directories(options, shards, why);
     if (prepared)
         store_remove_reports(options->directory);
@@ -153,21 +167,16 @@ static bool prepare_directory(const json_t *settings, const slurm_options *optio
     return prepared;
 }
 
-json_t *slurm_submit(const json_t *settings, const slurm_options *options, failure *why) {
+bool slurm_submit(const json_t *plan, const slurm_options *options, slurm_submission *submitted,
+                  failure *why) {
     string_list shards = {0};
-    unsigned long shards_job, merge_job;
-    json_t *result = NULL;
-    if (prepare_directory(settings, options, &shards, why) &&
-        (shards_job = submit_shards(options, why)) &&
-        (merge_job = submit_merge(shards_job, options, why))) {
-        merge_options merge = {.directories = (const char *const *)shards.items,
-                               .count = shards.count,
-                               .output = options->directory};
-        result = options->wait ? merge_shards(merge, why) : result_create("submitted");
-        json_object_set_new(result, "slurm",
-                            json_pack("{s:I, s:I}", "shards_job", (json_int_t)shards_job,
-                                      "merge_job", (json_int_t)merge_job));
-    }
+    bool is_queued = prepare_directory(plan, options, &shards, why) &&
+                     (submitted->shards_job = submit_shards(options, why)) &&
+                     (submitted->merge_job = submit_merge(submitted->shards_job, options, why));
+    merge_options merge = {(const char *const *)shards.items, shards.count, options->directory,
+                           .min_coverage = -1};
+    bool succeeded =
+        is_queued && (!options->wait || (submitted->summary = merge_shards(merge, why)));
     strings_free(&shards);
-    return result;
+    return succeeded;
 }

@@ -2,10 +2,7 @@
 #ifndef HARNESS_NIGHTLY_SLURM_H
 #define HARNESS_NIGHTLY_SLURM_H
 
-#include <jansson.h>
-
-#include "harness/support/failure.h"
-#include "harness/support/string_list.h"
+#include "harness/nightly/report/report.h"
 
 typedef struct {
     const char *directory; // Absolute. Shard I runs in shard-I below it, and is merged into it.
@@ -16,8 +13,13 @@ typedef struct {
     bool wait;
 } slurm_options;
 
-// Submits a job array and a merge that depends on it. Returns a result with the verdict
-// "submitted" and the jobs' numbers or, having waited, the night's summary.
-json_t *slurm_submit(const json_t *settings, const slurm_options *options, failure *why);
+typedef struct {
+    unsigned long shards_job, merge_job;
+    night_summary *summary; // If it waited.
+} slurm_submission;
+
+// Submits a job array and a merge that depends on it. `plan` is a plan file's content.
+bool slurm_submit(const json_t *plan, const slurm_options *options, slurm_submission *submitted,
+                  failure *why);
 
 #endif

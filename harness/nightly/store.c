@@ -9,23 +9,31 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/nightly/report/report.h"
-#include "harness/nightly/tally.h"
+#include "harness/nightly/night_upgrade.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 
 static const char state_name[] = "night.json";
 
-static void print_json(const json_t *summary, FILE *out) {
-    json_dumpf(summary, out, JSON_INDENT(1));
+static void print_json(const night_summary *summary, FILE *out) {
+    json_t *document = summary_to_json(summary);
+    json_dumpf(document, out, JSON_INDENT(1));
     fputc('\n', out);
+    json_decref(document);
 }
 
+static void print_lcov(const night_summary *summary, FILE *out) {
+    line_report_print_lcov(&summary->lines, out);
+}
+
+// One that comes out empty is not written.
 static const struct {
     const char *name;
-    void (*print)(const json_t *summary, FILE *out);
-} reports[] = {
-    {"report.json", print_json}, {"junit.xml", junit_print}, {"report.html", page_print}};
+    void (*print)(const night_summary *summary, FILE *out);
+} reports[] = {{"report.json", print_json},
+               {"junit.xml", junit_print},
+               {"report.html", page_print},
+               {"coverage.info", print_lcov}};
 
 static bool holds(const char *directory, const char *name) {
     char *path = format_string("%s/%s", directory, name);
@@ -89,74 +97,111 @@ int store_claim(const char *directory, failure *why) {
     return directory_create(directory, why) ? lock(directory, why) : -1;
 }
 
-static bool is_tally(const json_t *tally) {
-    size_t targets = json_array_size(json_object_get(tally, "targets"));
-    uint64_t shard_count = get_number(tally, "shard_count");
-    return get_number(tally, "schema") == TALLY_SCHEMA && targets &&
-           targets == json_array_size(json_object_get(json_object_get(tally, "plan"), "targets")) &&
-           shard_count >= 1 && shard_count <= MOST_SHARDS &&
-           json_array_size(json_object_get(tally, "shards")) &&
-           json_is_object(json_object_get(tally, "groups"));
+// What the rest of the code takes for granted.
+static bool is_sound(const tally *night) {
+    bool sound = night->targets.count && night->shard_count >= 1 &&
+                 night->shard_count <= MOST_SHARDS && night->shards.count &&
+                 json_is_object(night->hits) && json_is_object(night->lines);
+    FOR_EACH (target_tally, each, night->targets)
+        sound &= each->design && each->label;
+    FOR_EACH (baseline_bucket, each, night->baseline)
+        sound &= each->design && each->signature;
+    FOR_EACH (waiver, each, night->waivers)
+        sound &= each->signature != NULL;
+    FOR_EACH (bucket, found, night->buckets) {
+        sound &= found->design && found->examples.count >= 1 &&
+                 found->examples.count <= KEPT_EXAMPLES &&
+                 (found->verdict == VERDICT_DIVERGED
+                      ? found->signature && found->examples.items->divergence
+                      : !found->signature);
+        FOR_EACH (example, each, found->examples)
+            sound &= each->name && each->target < night->targets.count;
+    }
+    return sound;
 }
 
-json_t *store_load(const char *directory, failure *why) {
-    char *path = format_string("%s/%s", directory, state_name);
+static json_t *load_document(const char *directory, const char *path, failure *why) {
     json_error_t error;
-    json_t *tally = NULL;
-    if (access(path, R_OK) != 0)
+    json_t *document = NULL;
+    if (access(path, R_OK) != 0) {
         fail(why, "%s: %s; it should be in the -o directory of a `lockstep nightly`", path,
              strerror(errno));
-    else if (!(tally = json_load_file(path, 0, &error)))
+    } else if (!(document = json_load_file(path, 0, &error))) {
         fail(why, "%s: is damaged: %s", path, error.text);
-    else if (!is_tally(tally)) {
-        fail(why, "%s: is damaged, or is from a newer lockstep", path);
-        json_decref(tally);
-        tally = NULL;
+    } else if (get_number(document, "schema") < NIGHT_SCHEMA) {
+        char *report_path = format_string("%s/%s", directory, reports[0].name);
+        json_t *report = json_load_file(report_path, 0, NULL);
+        night_upgrade(document, report);
+        json_decref(report);
+        free(report_path);
     }
-    free(path);
-    return tally;
+    return document;
 }
 
-bool store_check_replaceable(const char *directory, failure *why) {
+tally *store_load(const char *directory, failure *why) {
+    char *path = format_string("%s/%s", directory, state_name);
+    json_t *document = load_document(directory, path, why);
+    tally *night = document ? allocate_zeroed(1, sizeof *night) : NULL;
+    if (night && (get_number(document, "schema") != NIGHT_SCHEMA ||
+                  !record_from_json(&tally_layout, document, night, why) || !is_sound(night))) {
+        fail(why, "%s: is damaged, or is from a newer lockstep", path);
+        tally_destroy(night);
+        night = NULL;
+    }
+    json_decref(document);
+    free(path);
+    return night;
+}
+
+bool store_check_replaceable(const char *directory, bool is_wrapped, failure *why) {
     if (!store_has_night(directory))
         return true;
-    json_t *present = store_load(directory, why);
-    bool is_merge = has_field(present, "merged");
-    if (present && !is_merge)
-        fail(why, "%s: holds a night's own results; give -o another directory", directory);
-    json_decref(present);
-    return is_merge;
+    tally *present = store_load(directory, why);
+    bool replaceable =
+        present &&
+        ((is_wrapped ? present->wrapped : present->merged) ||
+         fail(why, "%s: holds a night's own results; give -o another directory", directory));
+    tally_destroy(present);
+    return replaceable;
 }
 
-static bool write_printed(const char *directory, const char *name,
-                          void (*print)(const json_t *, FILE *), const json_t *value,
-                          failure *why) {
-    char *text = NULL, *path = format_string("%s/%s", directory, name);
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+// Frees `text`.
+static bool write_text(const char *directory, const char *name, char *text, failure *why) {
+    char *path = format_string("%s/%s", directory, name);
+    if (!text)
         out_of_memory();
-    print(value, out);
-    fclose(out);
-    bool written = file_replace(path, text, size, why);
+    bool written = *text ? file_replace(path, text, strlen(text), why) : (unlink(path), true);
     free(text);
     free(path);
     return written;
 }
 
-static void print_compact(const json_t *tally, FILE *out) {
-    json_dumpf(tally, out, JSON_COMPACT);
+bool store_save(const char *directory, const tally *night, failure *why) {
+    json_t *document = record_to_json(&tally_layout, night);
+    set_number(document, "schema", NIGHT_SCHEMA);
+    char *text = json_dumps(document, JSON_COMPACT);
+    json_decref(document);
+    return write_text(directory, state_name, text, why);
 }
 
-bool store_save(const char *directory, const json_t *tally, failure *why) {
-    return write_printed(directory, state_name, print_compact, tally, why);
-}
-
-bool store_write_reports(const char *directory, const json_t *summary, failure *why) {
-    for (size_t i = 0; i < COUNT_OF(reports); i++)
-        if (!write_printed(directory, reports[i].name, reports[i].print, summary, why))
-            return false;
-    return true;
+night_summary *store_report(const char *directory, tally *night, bool is_whole_night,
+                            failure *why) {
+    night_summary *summary =
+        summary_create(night, (summary_sources){&directory, 1, is_whole_night});
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        char *text = NULL;
+        size_t size;
+        FILE *out = open_memstream(&text, &size);
+        if (!out)
+            out_of_memory();
+        reports[i].print(summary, out);
+        fclose(out);
+        if (!write_text(directory, reports[i].name, text, why)) {
+            summary_destroy(summary);
+            return NULL;
+        }
+    }
+    return summary;
 }
 
 void store_remove_reports(const char *directory) {
@@ -171,42 +216,38 @@ char *store_trace_path(const char *directory, const char *name) {
     return format_string("%s/traces/%s", directory, basename(name));
 }
 
-static void note_trace(json_t *names, const json_t *owner) {
-    if (has_field(owner, "trace"))
-        json_object_set_new(names, get_text(owner, "trace"), json_true());
-}
-
-json_t *store_trace_names(const json_t *tally) {
-    json_t *names = json_object(), *group;
-    const char *key;
-    json_object_foreach(json_object_get(tally, "groups"), key, group) {
-        const json_t *examples = json_object_get(group, "examples");
-        for (size_t i = 0; i < json_array_size(examples); i++)
-            note_trace(names, json_array_get(examples, i));
-        note_trace(names, json_object_get(group_first(group), "shrunk"));
-    }
+string_list store_trace_names(const tally *night) {
+    string_list names = {0};
+    FOR_EACH (bucket, found, night->buckets)
+        FOR_EACH (example, each, found->examples) {
+            if (each->trace)
+                strings_add(&names, each->trace);
+            if (each->shrunk && each->shrunk->trace)
+                strings_add(&names, each->shrunk->trace);
+        }
     return names;
 }
 
-static void delete_matching(const char *directory, const char *pattern, const json_t *spared) {
+static void delete_matching(const char *directory, const char *pattern, const string_list *spared) {
     DIR *listing = opendir(directory);
     if (!listing)
         return;
     for (struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0 && !has_field(spared, entry->d_name))
+        if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0 &&
+            !strings_contain(spared, entry->d_name))
             unlinkat(dirfd(listing), entry->d_name, 0);
     closedir(listing);
 }
 
-void store_sweep(const char *directory, const json_t *tally) {
+void store_sweep(const char *directory, const tally *night) {
     char *traces = store_trace_path(directory, "");
-    json_t *in_use = store_trace_names(tally);
-    // The names that trial_stem makes, with the endings of a night's files and their temporaries.
+    string_list in_use = store_trace_names(night);
+    // The names that trial.c makes, with the endings of a night's files and their temporaries.
     delete_matching(traces,
                     "target+([0-9])-@(seed|file)+([0-9]).@(trace|shrunk.trace|log|lines)"
                     "?(.+([0-9]).tmp)",
-                    in_use);
-    delete_matching(directory, "night.json.+([0-9]).tmp", NULL);
-    json_decref(in_use);
+                    &in_use);
+    delete_matching(directory, "night.json.+([0-9]).tmp", &in_use);
+    strings_free(&in_use);
     free(traces);
 }

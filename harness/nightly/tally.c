@@ -1,265 +1,365 @@
 #include "harness/nightly/tally.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "harness/coverage/coverage.h"
 #include "harness/nightly/line_coverage.h"
-#include "harness/result/result.h"
-#include "harness/support/json_fields.h"
-#include "sim/support/alloc.h"
 
-json_t *tally_target(const json_t *tally, size_t index) {
-    return json_array_get(json_object_get(tally, "targets"), index);
+bool same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-json_t *tally_planned_target(const json_t *tally, size_t index) {
-    return tally_target(json_object_get(tally, "plan"), index);
+char *copy_if_any(const char *text) {
+    return text ? copy_string(text) : NULL;
 }
 
-json_t *tally_create(json_t *identity, shard part) {
-    json_t *targets = json_array();
-    for (size_t i = 0; tally_target(identity, i); i++)
-        json_array_append_new(targets, json_pack("{s:{}, s:{}, s:i, s:[]}", "totals", "listed",
-                                                 "next", 0, "pending"));
-    return json_pack("{s:i, s:o, s:i, s:[i], s:b, s:f, s:o, s:{}, s:{}, s:{}, s:{}}", "schema",
-                     TALLY_SCHEMA, "plan", identity, "shard_count", part.count, "shards",
-                     part.number, "finished", false, "seconds", 0.0, "targets", targets, "groups",
-                     "cleared", "coverage", "lines");
-}
-
-void add_totals(json_t *total, const json_t *part) {
-    const char *key;
-    json_t *value;
-    json_object_foreach((json_t *)part, key, value) {
-        if (json_is_integer(value)) {
-            set_number(total, key, get_number(total, key) + get_number(part, key));
-        } else if (json_is_object(value)) {
-            if (!has_field(total, key))
-                json_object_set_new(total, key, json_object());
-            add_totals(json_object_get(total, key), value);
-        }
+// To take something, leaving what it replaces for the other owner to free.
+static void exchange(void *into, void *from, size_t size) {
+    for (uint8_t *a = into, *b = from; size--; a++, b++) {
+        uint8_t byte = *a;
+        *a = *b;
+        *b = byte;
     }
 }
 
-const char *verdict_total(const char *verdict) {
-    return !strcmp(verdict, "pass")          ? "passed"
-           : !strcmp(verdict, "diverged")    ? "diverged"
-           : !strcmp(verdict, "unsupported") ? "skipped"
-                                             : "errors";
+static void take_if_missing(char **into, char **from) {
+    if (!*into)
+        exchange(into, from, sizeof *into);
 }
 
-// Negative for a target's files; its seeds count from 0.
-static json_int_t seed_offset(const json_t *tally, case_id id) {
-    const json_t *files = json_object_get(tally_planned_target(tally, id.target), "files");
-    return (json_int_t)id.position - (json_int_t)json_array_size(files);
+tally *tally_create(shard part) {
+    tally *night = allocate_zeroed(1, sizeof *night);
+    *night = (tally){.version = copy_string(LOCKSTEP_VERSION),
+                     .weights = json_object(),
+                     .started = (uint64_t)time(NULL),
+                     .shard_count = part.count,
+                     .hits = json_object(),
+                     .lines = json_object()};
+    *(listed_number *)LIST_ADD(&night->shards) = (listed_number){part.number};
+    return night;
 }
 
-json_t *tally_case_name(const json_t *tally, case_id id) {
-    json_int_t offset = seed_offset(tally, id);
-    if (offset < 0)
-        return json_copy(json_array_get(
-            json_object_get(tally_planned_target(tally, id.target), "files"), id.position));
-    const json_t *seeds = json_object_get(json_object_get(tally, "plan"), "seeds");
-    return json_sprintf("seed %llu", get_number(seeds, "first") + (unsigned long long)offset);
+void tally_destroy(tally *night) {
+    if (night)
+        record_clear(&tally_layout, night);
+    free(night);
 }
 
-static char *group_key(const char *design, const char *signature_or_verdict) {
-    return format_string("%s\n%s", design, signature_or_verdict);
-}
-
-json_t *group_first(const json_t *group) {
-    return json_array_get(json_object_get(group, "examples"), 0);
-}
-
-// Files come before seeds, then lower seeds, then earlier targets.
-static bool comes_before(const json_t *example, const json_t *other) {
-    json_int_t order = json_integer_value(json_object_get(example, "order")),
-               other_order = json_integer_value(json_object_get(other, "order"));
-    return order != other_order ? order < other_order
-                                : get_number(example, "target") < get_number(other, "target");
-}
-
-static bool insert_example(json_t *examples, json_t *example) {
-    size_t place = json_array_size(examples);
-    while (place && comes_before(example, json_array_get(examples, place - 1)))
-        place--;
-    json_array_insert(examples, place, example);
-    json_array_remove(examples, KEPT_EXAMPLES);
-    // Only the first needs these, and one that has lost that place never gets it back.
-    json_t *displaced = json_array_get(examples, place ? place : 1);
-    json_object_del(displaced, "divergence");
-    json_object_del(displaced, "shrunk");
-    return place < KEPT_EXAMPLES;
-}
-
-// Returns whether an example of `part` was kept.
-static bool merge_group(json_t *tally, const char *key, json_t *part) {
-    json_t *groups = json_object_get(tally, "groups"), *group = json_object_get(groups, key);
-    if (!group)
-        return json_object_set(groups, key, part) == 0;
-    add_totals(group, part);
-    const json_t *examples = json_object_get(part, "examples");
-    bool kept = false;
-    for (size_t i = 0; i < json_array_size(examples); i++)
-        kept |= insert_example(json_object_get(group, "examples"), json_array_get(examples, i));
-    return kept;
-}
-
-static const char *result_message(const json_t *result) {
-    return has_field(result, "fault") ? get_text(json_object_get(result, "fault"), "rule")
-                                      : json_string_value(json_object_get(result, "message"));
-}
-
-static bool add_to_group(json_t *tally, case_id id, const json_t *result) {
-    const json_t *planned = tally_planned_target(tally, id.target);
-    const char *signature = result_signature(result), *verdict = get_text(result, "verdict");
-    json_t *example = json_pack(
-        "{s:I, s:I, s:o, s:s?, s:O?, s:O?, s:O?}", "order", seed_offset(tally, id), "target",
-        (json_int_t)id.target, "case", tally_case_name(tally, id), "message",
-        result_message(result), "trace", json_object_get(result, "trace"), "output",
-        json_object_get(result, "output"), "divergence", json_object_get(result, "divergence"));
-    json_t *group =
-        json_pack("{s:s, s:s, s:s?, s:i, s:{s:i}, s:[o]}", "design", get_text(planned, "design"),
-                  "verdict", verdict, "signature", signature, "count", 1, "targets",
-                  get_text(planned, "label"), 1, "examples", example);
-    char *key = group_key(get_text(planned, "design"), signature ? signature : verdict);
-    bool kept = merge_group(tally, key, group);
-    free(key);
-    json_decref(group);
-    return kept;
-}
-
-static void add_to_totals(json_t *target, const json_t *result, double seconds) {
-    json_t *part =
-        json_pack("{s:i, s:i, s:O*}", "cases", 1, verdict_total(get_text(result, "verdict")), 1,
-                  "compared", json_object_get(result, "compared"));
-    static const char *const counts[] = {"retired", "out_of_order", "cycles"};
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        set_number(part, counts[i], get_number(result, counts[i]));
-    add_totals(json_object_get(target, "totals"), part);
-    json_decref(part);
-    set_number(target, "microseconds",
-               get_number(target, "microseconds") + (uint64_t)(seconds * 1e6));
-}
-
-static void list_result(json_t *target, uint64_t position, const json_t *result) {
-    json_object_set_new(json_object_get(target, "listed"), count_text(position).text,
-                        json_pack("{s:s, s:s*, s:s*, s:I}", "verdict", get_text(result, "verdict"),
-                                  "signature", result_signature(result), "message",
-                                  result_message(result), "retired",
-                                  (json_int_t)get_number(result, "retired")));
-}
-
-static void take_if_set(json_t *into, const json_t *from, const char *key) {
-    if (has_field(from, key))
-        json_object_set(into, key, json_object_get(from, key));
-}
-
-static void merge_coverage(json_t *tally, const json_t *part) {
-    coverage_merge(json_object_get(tally, "coverage"), json_object_get(part, "coverage"));
-    line_coverage_merge(json_object_get(tally, "lines"), json_object_get(part, "lines"));
-}
-
-static char *cleared_key(const json_t *bucket) {
-    return group_key(get_text(bucket, "design"), get_text(bucket, "signature"));
-}
-
-bool tally_is_cleared(const json_t *tally, const json_t *bucket) {
-    char *key = cleared_key(bucket);
-    bool cleared = has_field(json_object_get(tally, "cleared"), key);
-    free(key);
-    return cleared;
-}
-
-bool tally_add(json_t *tally, case_id id, json_t *result, double seconds) {
-    json_t *target = tally_target(tally, id.target);
-    add_to_totals(target, result, seconds);
-    if (seed_offset(tally, id) < LISTED_SEEDS)
-        list_result(target, id.position, result);
-    take_if_set(target, result, "timeline");
-    if (json_array_size(json_object_get(result, "unseen")))
-        take_if_set(target, result, "unseen");
-    merge_coverage(tally, result);
-    if (has_field(result, "clears")) {
-        char *key = cleared_key(json_object_get(result, "clears"));
-        json_object_set_new(json_object_get(tally, "cleared"), key, json_true());
-        free(key);
-    }
-    return !result_is(result, "pass") && add_to_group(tally, id, result);
-}
-
-static void merge_target(json_t *target, const json_t *other) {
-    static const char *const facts[] = {"rtl_hash", "tool_version", "problem", "timeline",
-                                        "unseen"};
-    static const char *const sums[] = {"microseconds", "planned"};
-    add_totals(json_object_get(target, "totals"), json_object_get(other, "totals"));
-    json_object_update(json_object_get(target, "listed"), json_object_get(other, "listed"));
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        take_if_set(target, other, facts[i]);
-    for (size_t i = 0; i < COUNT_OF(sums); i++)
-        set_number(target, sums[i], get_number(target, sums[i]) + get_number(other, sums[i]));
-}
-
-bool tally_has_shard(const json_t *tally, unsigned number) {
-    const json_t *shards = json_object_get(tally, "shards");
-    for (size_t i = 0; i < json_array_size(shards); i++)
-        if (json_integer_value(json_array_get(shards, i)) == number)
+bool tally_has_shard(const tally *night, uint64_t number) {
+    FOR_EACH (listed_number, each, night->shards)
+        if (each->value == number)
             return true;
     return false;
 }
 
-void tally_merge(json_t *tally, const json_t *other) {
-    for (size_t i = 0; tally_target(tally, i); i++)
-        merge_target(tally_target(tally, i), tally_target(other, i));
-    const char *key;
-    json_t *group;
-    json_object_foreach(json_object_get(other, "groups"), key, group) {
-        merge_group(tally, key, group);
-    }
-    merge_coverage(tally, other);
-    json_object_update(json_object_get(tally, "cleared"), json_object_get(other, "cleared"));
-    json_array_extend(json_object_get(tally, "shards"), json_object_get(other, "shards"));
-    if (!json_is_true(json_object_get(other, "finished")))
-        json_object_set_new(tally, "finished", json_false());
-    // Shards run side by side, so the night lasts as long as the longest.
-    json_t *seconds = json_object_get(other, "seconds");
-    if (json_number_value(seconds) > json_number_value(json_object_get(tally, "seconds")))
-        json_object_set(tally, "seconds", seconds);
+uint64_t tally_shard_of(const tally *night, case_id id) {
+    return (id.position + id.target) % night->shard_count + 1;
 }
 
-const char *tally_difference(const json_t *tally, const json_t *other) {
-    static const struct {
-        const char *key, *words;
-    } parts[] = {{"version", "the release of lockstep"},
-                 {"designs", "the designs or their options"},
-                 {"seeds", "the seeds"},
-                 {"length", "the length of programs"},
-                 {"line_coverage", "line coverage"},
-                 {"baseline", "the baseline"},
-                 {"weights", "the baseline"},
-                 {"targets", "the configurations or the cases"}};
-    const json_t *plan = json_object_get(tally, "plan"),
-                 *other_plan = json_object_get(other, "plan");
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (!json_equal(json_object_get(plan, parts[i].key),
-                        json_object_get(other_plan, parts[i].key)))
-            return parts[i].words;
-    for (size_t i = 0; tally_target(tally, i); i++) {
-        const char *hash = get_text(tally_target(tally, i), "rtl_hash"),
-                   *other_hash = get_text(tally_target(other, i), "rtl_hash");
-        if (*hash && *other_hash && strcmp(hash, other_hash) != 0)
-            return "the RTL";
-    }
-    return NULL;
+uint64_t tally_own_position(const tally *night, case_id from) {
+    uint64_t count = night->shard_count;
+    return from.position +
+           (night->shards.items->value + count - tally_shard_of(night, from)) % count;
 }
 
-json_t *tally_groups(const json_t *tally) {
-    const json_t *groups = json_object_get(tally, "groups");
-    json_t *keys = sorted_keys(groups), *sorted = json_array();
-    for (size_t i = 0; i < json_array_size(keys); i++)
-        json_array_append(sorted,
-                          json_object_get(groups, json_string_value(json_array_get(keys, i))));
-    json_decref(keys);
-    return sorted;
+char *tally_case_name(const tally *night, case_id id) {
+    const string_list *files = &night->targets.items[id.target].files;
+    unsigned long long seed = night->seeds.first + id.position - files->count;
+    return id.position < files->count ? copy_string(files->items[id.position])
+                                      : format_string("seed %llu", seed);
+}
+
+void totals_add(night_totals *total, const night_totals *part) {
+    total->cases += part->cases;
+    total->passed += part->passed;
+    total->diverged += part->diverged;
+    total->skipped += part->skipped;
+    total->errors += part->errors;
+    total->retired += part->retired;
+    total->out_of_order += part->out_of_order;
+    total->cycles += part->cycles;
+    FOR_EACH (named_count, space, part->compared)
+        counts_add(&total->compared, space->name, space->count);
+}
+
+static void add_sorted(string_list *list, const char *text) {
+    strings_add_once(list, text);
+    for (size_t i = list->count - 1; i && strcmp(list->items[i - 1], list->items[i]) > 0; i--)
+        exchange(&list->items[i - 1], &list->items[i], sizeof(char *));
+}
+
+// Files come before seeds, then lower seeds, then earlier targets.
+static bool comes_before(const tally *night, const example *a, const example *b) {
+    int64_t order = (int64_t)(a->position - night->targets.items[a->target].files.count) -
+                    (int64_t)(b->position - night->targets.items[b->target].files.count);
+    return order ? order < 0 : a->target < b->target;
+}
+
+// Takes `candidate` if it is among the first few.
+static bool offer_example(const tally *night, bucket *found, example *candidate) {
+    if (found->examples.count < KEPT_EXAMPLES)
+        LIST_ADD(&found->examples);
+    else if (!comes_before(night, candidate, &found->examples.items[KEPT_EXAMPLES - 1]))
+        return false;
+    example *first = found->examples.items, *place = first + found->examples.count - 1;
+    exchange(place, candidate, sizeof *place);
+    for (; place > first && comes_before(night, place, place - 1); place--)
+        exchange(place, place - 1, sizeof *place);
+    for (example *later = first + 1; later < first + found->examples.count; later++) {
+        record_clear(&example_layout,
+                     &(example){.divergence = later->divergence, .shrunk = later->shrunk});
+        later->divergence = NULL;
+        later->shrunk = NULL;
+    }
+    return true;
+}
+
+static bucket *bucket_for(tally *night, const char *design, run_verdict verdict,
+                          const char *signature) {
+    FOR_EACH (bucket, each, night->buckets)
+        if (same_text(each->design, design) && each->verdict == verdict &&
+            same_text(each->signature, signature))
+            return each;
+    bucket *added = LIST_ADD(&night->buckets);
+    *added = (bucket){
+        .design = copy_string(design), .verdict = verdict, .signature = copy_if_any(signature)};
+    return added;
+}
+
+static bool add_to_bucket(tally *night, case_id id, const listed_case *listed, run_result *result,
+                          const case_extras *extras) {
+    const target_tally *target = &night->targets.items[id.target];
+    bucket *found = bucket_for(night, target->design, listed->verdict, listed->signature);
+    found->count++;
+    counts_add(&found->targets, target->label, 1);
+    if (listed->signature && result->divergence->signature_v1)
+        add_sorted(&found->signatures_v1, result->divergence->signature_v1);
+    example candidate = {.target = id.target,
+                         .position = id.position,
+                         .name = copy_string(listed->name),
+                         .message = copy_if_any(listed->message),
+                         .trace = copy_if_any(result->trace),
+                         .output = copy_if_any(extras->output),
+                         .divergence = result->divergence};
+    result->divergence = NULL;
+    bool is_kept = offer_example(night, found, &candidate);
+    record_clear(&example_layout, &candidate);
+    return is_kept;
+}
+
+static void add_drift(target_tally *target, model_drift *part) {
+    if (!target->drift)
+        target->drift = allocate_zeroed(1, sizeof *target->drift);
+    if (!target->drift->count || part->position < target->drift->position)
+        exchange(target->drift, part, sizeof *part);
+    target->drift->count += part->count;
+    record_clear(&drift_layout, part);
+}
+
+static int by_position(const void *a, const void *b) {
+    uint64_t first = ((const listed_case *)a)->position,
+             second = ((const listed_case *)b)->position;
+    return (first > second) - (first < second);
+}
+
+static void add_observations(target_tally *target, const string_list *unseen,
+                             const string_list *notable, instruction_timeline *timeline) {
+    for (size_t i = 0; i < unseen->count; i++)
+        add_sorted(&target->unseen, unseen->items[i]);
+    for (size_t i = 0; i < notable->count; i++)
+        add_sorted(&target->unseen_notable, notable->items[i]);
+    if (!target->timeline.count)
+        exchange(&target->timeline, timeline, sizeof *timeline);
+}
+
+static void list_case(target_tally *target, listed_case listed) {
+    if (listed.position >= target->files.count + LISTED_SEEDS) {
+        free(listed.name);
+        free(listed.signature);
+        free(listed.message);
+        return;
+    }
+    listed_case *place = LIST_ADD(&target->results);
+    for (; place > target->results.items && by_position(place - 1, &listed) > 0; place--)
+        *place = place[-1];
+    *place = listed;
+}
+
+bool tally_add(tally *night, case_id id, run_result *result, double seconds) {
+    target_tally *target = &night->targets.items[id.target];
+    case_extras extras = {0};
+    record_from_json(&extras_layout, result->others, &extras, &(failure){0});
+    night_totals counts = {.cases = 1,
+                           .passed = result->verdict == VERDICT_PASS,
+                           .diverged = result->verdict == VERDICT_DIVERGED,
+                           .skipped = result->verdict == VERDICT_UNSUPPORTED,
+                           .retired = result->retired,
+                           .out_of_order = result->out_of_order,
+                           .cycles = result->cycles,
+                           .compared = result->compared};
+    counts.errors = !counts.passed && !counts.diverged && !counts.skipped;
+    totals_add(&target->totals, &counts);
+    target->microseconds += (uint64_t)(seconds * 1e6);
+    add_observations(target, &result->unseen, &result->unseen_notable, &extras.timeline);
+    if (extras.drift)
+        add_drift(target, &(model_drift){1, id.position, tally_case_name(night, id),
+                                         copy_string(extras.drift)});
+    if (extras.fixes.given && extras.fixes.value < night->baseline.count)
+        night->baseline.items[extras.fixes.value].is_fixed = true;
+    coverage_merge(night->hits, extras.coverage);
+    line_coverage_merge(night->lines, extras.lines);
+    listed_case listed = {
+        .position = id.position,
+        .name = tally_case_name(night, id),
+        .verdict = result->verdict,
+        .signature = counts.diverged ? copy_string(result->divergence->signature) : NULL,
+        .message = copy_if_any(result->fault ? result->fault->rule : result->message),
+        .retired = result->retired};
+    bool is_kept = !counts.passed && add_to_bucket(night, id, &listed, result, &extras);
+    list_case(target, listed);
+    record_clear(&extras_layout, &extras);
+    return is_kept;
+}
+
+static void merge_target(target_tally *target, target_tally *other) {
+    take_if_missing(&target->identity, &other->identity);
+    take_if_missing(&target->rtl_hash, &other->rtl_hash);
+    take_if_missing(&target->tool_version, &other->tool_version);
+    take_if_missing(&target->revision, &other->revision);
+
+    target->next = larger(target->next, other->next);
+    target->microseconds += other->microseconds;
+    target->tuned_cases += other->tuned_cases;
+    totals_add(&target->totals, &other->totals);
+    add_observations(target, &other->unseen, &other->unseen_notable, &other->timeline);
+    if (other->drift)
+        add_drift(target, other->drift);
+    FOR_EACH (listed_case, each, other->results)
+        exchange(LIST_ADD(&target->results), each, sizeof *each);
+    if (target->results.count)
+        qsort(target->results.items, target->results.count, sizeof(listed_case), by_position);
+}
+
+static void merge_bucket(tally *night, bucket *other) {
+    bucket *found = bucket_for(night, other->design, other->verdict, other->signature);
+    found->count += other->count;
+    FOR_EACH (named_count, label, other->targets)
+        counts_add(&found->targets, label->name, label->count);
+    for (size_t i = 0; i < other->signatures_v1.count; i++)
+        add_sorted(&found->signatures_v1, other->signatures_v1.items[i]);
+    FOR_EACH (example, each, other->examples)
+        offer_example(night, found, each);
+}
+
+static void merge_bins(named_bins *bins, bin_group *other) {
+    FOR_EACH (bin_group, group, *bins) {
+        if (!same_text(group->isa, other->isa) || !same_text(group->name, other->name))
+            continue;
+        string_list holes = {0};
+        for (size_t i = 0; i < group->holes.count; i++) {
+            const char *hole = group->holes.items[i];
+            strings_add(strings_contain(&other->covered, hole) ? &group->covered : &holes, hole);
+        }
+        strings_free(&group->holes);
+        group->holes = holes;
+        return;
+    }
+    exchange(LIST_ADD(bins), other, sizeof *other);
+}
+
+static void merge_results(tally *night, tally *other) {
+    for (size_t i = 0; i < night->targets.count; i++)
+        merge_target(&night->targets.items[i], &other->targets.items[i]);
+    for (size_t i = 0; i < night->baseline.count; i++)
+        night->baseline.items[i].is_fixed |= other->baseline.items[i].is_fixed;
+    FOR_EACH (bucket, each, other->buckets)
+        merge_bucket(night, each);
+    line_coverage_merge(night->lines, other->lines);
+    night->started = smaller(night->started, other->started);
+    night->seconds = fmax(night->seconds, other->seconds); // Shards run side by side.
+}
+
+void tally_resume(tally *night, tally *saved) {
+    merge_results(night, saved);
+    coverage_merge(night->hits, saved->hits);
+    for (size_t i = 0; i < night->targets.count; i++)
+        exchange(&night->targets.items[i].pending, &saved->targets.items[i].pending,
+                 sizeof(number_list));
+}
+
+void tally_merge(tally *night, tally *other) {
+    merge_results(night, other);
+    for (size_t i = 0; i < night->targets.count; i++) {
+        target_tally *target = &night->targets.items[i], *part = &other->targets.items[i];
+        take_if_missing(&target->problem, &part->problem);
+        target->build_failed |= part->build_failed;
+        target->planned += part->planned;
+    }
+    FOR_EACH (bin_group, each, other->bins)
+        merge_bins(&night->bins, each);
+    FOR_EACH (listed_number, each, other->shards)
+        *(listed_number *)LIST_ADD(&night->shards) = *each;
+    for (size_t i = 0; i < other->notes.count; i++)
+        strings_add_once(&night->notes, other->notes.items[i]);
+    night->finished &= other->finished;
+    night->min_coverage = fmax(night->min_coverage, other->min_coverage);
+    tally_destroy(other);
+}
+
+void tally_name_bins(tally *night) {
+    json_t *summary = coverage_summary(night->hits);
+    record_clear(&named_bins_layout, &night->bins);
+    record_from_json(&named_bins_layout, summary, &night->bins, &(failure){0});
+    json_decref(summary);
+}
+
+static bool same_json(const json_t *a, const json_t *b) {
+    return a == b || json_equal(a, b);
+}
+
+static const char *target_difference(const target_tally *a, const target_tally *b) {
+    if (!same_text(a->design, b->design) || !same_json(a->options, b->options))
+        return "the designs or their options";
+    bool same_files = a->files.count == b->files.count && a->has_seeds == b->has_seeds;
+    for (size_t i = 0; same_files && i < a->files.count; i++)
+        same_files = same_text(a->files.items[i], b->files.items[i]);
+    if (!same_files || !same_json(a->config, b->config))
+        return "the configurations or the cases";
+    if (!same_text(a->files_hash, b->files_hash))
+        return "the contents of the cases";
+    if (!a->rtl_hash || !b->rtl_hash) // One of them has not built it.
+        return NULL;
+    if (!same_text(a->rtl_hash, b->rtl_hash))
+        return "the RTL";
+    return same_text(a->identity, b->identity)
+               ? NULL
+               : "the design's defines, parameters, flags, plusargs, probes or reference";
+}
+
+static bool same_baseline(const tally *night, const tally *other) {
+    bool same = night->baseline.count == other->baseline.count;
+    for (size_t i = 0; same && i < night->baseline.count; i++)
+        same = same_text(night->baseline.items[i].design, other->baseline.items[i].design) &&
+               same_text(night->baseline.items[i].signature, other->baseline.items[i].signature);
+    return same && same_json(night->weights, other->weights);
+}
+
+const char *tally_difference(const tally *night, const tally *other) {
+    const char *difference =
+        !same_text(night->version, other->version) ? "the release of lockstep"
+        : night->wrapped || other->wrapped         ? "the command that made them"
+        : !same_baseline(night, other)             ? "the baseline"
+        : night->seeds.first != other->seeds.first || night->seeds.count != other->seeds.count
+            ? "the seeds"
+        : night->length != other->length                   ? "the length of programs"
+        : night->line_coverage != other->line_coverage     ? "line coverage"
+        : night->against_builtin != other->against_builtin ? "--against"
+        : night->targets.count != other->targets.count     ? "the designs, configurations or cases"
+                                                           : NULL;
+    for (size_t i = 0; !difference && i < night->targets.count; i++)
+        difference = target_difference(&night->targets.items[i], &other->targets.items[i]);
+    return difference;
 }

@@ -1,5 +1,4 @@
-#include "harness/nightly/trial.h"
-
+// What a worker does: runs one case, or shrinks it.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,29 +7,35 @@
 #include "harness/coverage/coverage.h"
 #include "harness/debug/explain/wrong_elements.h"
 #include "harness/debug/shrink.h"
-#include "harness/gen/gen.h"
-#include "harness/nightly/line_coverage.h"
-#include "harness/nightly/sampler.h"
+
+#include "harness/nightly/night.h"
 #include "harness/nightly/store.h"
-#include "harness/result/result.h"
 #include "harness/run/preflight.h"
 #include "harness/run/run.h"
 #include "harness/support/json_fields.h"
 
-enum { KEPT_OUTPUT_BYTES = 2000 };
+enum { KEPT_OUTPUT_BYTES = 2000, SAMPLED_INSTRUCTIONS = 40 };
 
 typedef struct {
-    const running_night *night;
+    const running_night *running;
+    const night_settings *settings;
     case_id id;
     const target *target;
-    const json_t *file; // NULL for a seed.
+    const case_file *file; // NULL for a seed.
     uint64_t seed;
+    trace loaded;
+    case_extras extras;
+    checker_observer coverage;
 } trial;
 
-static trial trial_of(const running_night *night, case_id id) {
-    const target *its = &night->work->targets[id.target];
-    return (trial){night, id, its, json_array_get(its->files, id.position),
-                   night->work->seeds.first + id.position - json_array_size(its->files)};
+static trial trial_of(const running_night *running, case_id id) {
+    const target *its = &running->work->targets.items[id.target];
+    return (trial){running,
+                   running->work->settings,
+                   id,
+                   its,
+                   id.position < its->files.count ? &its->files.items[id.position] : NULL,
+                   .seed = plan_gen_options(running->work, id).seed};
 }
 
 // No part of it comes from a user's names. store_sweep knows this form.
@@ -38,109 +43,126 @@ static char *trial_path(const trial *self, const char *ending) {
     char name[96];
     snprintf(name, sizeof name, "target%zu-%s%" PRIu64 ".%s", self->id.target + 1,
              self->file ? "file" : "seed", self->file ? self->id.position + 1 : self->seed, ending);
-    return store_trace_path(self->night->options.directory, name);
+    return store_trace_path(self->running->directory, name);
 }
 
-static bool load_case(const trial *self, trace *loaded, failure *why) {
-    if (self->file)
-        return plan_read_file(self->night->work, self->file, loaded, why);
-    gen_options options = {.seed = self->seed,
-                           .length = self->night->work->length,
-                           .portable = !self->target->facts.strict,
-                           .holes = self->target->holes};
-    *loaded =
-        (trace){.source = gen_case(self->target->facts.isa, &self->target->config, &options, why)};
-    return loaded->source != NULL;
+static design design_for(const trial *self) {
+    return plan_timed_design(self->running->work, self->id, &self->loaded,
+                             self->target->tuned ? self->target->tuned : self->target->built);
 }
 
-static void inherit(optional_number *number, const json_t *recorded, const char *key) {
-    if (!number->given && has_field(recorded, key))
-        *number = (optional_number){true, get_number(recorded, key)};
-}
-
-// Tonight's design, under a trace's timing, or under the timing that `run --seed` would use.
-static design design_for(const trial *self, const trace *loaded) {
-    design timed = *self->night->built[self->id.target];
-    const json_t *recorded = loaded->result ? loaded->result->design : NULL;
-    // A bucket is fixed only if it is gone under the very timing that showed it.
-    if (has_field(self->file, "signature"))
-        timed.options.timing_seed.given = false;
-    inherit(&timed.options.timing_seed, recorded, "timing_seed");
-    inherit(&timed.options.hang_cycles, recorded, "hang_cycles");
-    inherit(&timed.options.audit_every, recorded, "audit_every");
-    if (!self->file && !timed.options.timing_seed.given)
-        timed.options.timing_seed = (optional_number){true, self->seed};
-    return timed;
-}
-
-static void add_output(json_t *result, const char *path) {
+static char *read_end_of(const char *path) {
     FILE *file = fopen(path, "re");
     if (!file)
-        return;
+        return NULL;
     char text[KEPT_OUTPUT_BYTES + 1] = "";
     if (fseek(file, -KEPT_OUTPUT_BYTES, SEEK_END) != 0)
         rewind(file);
-    if (fread(text, 1, KEPT_OUTPUT_BYTES, file))
-        set_text(result, "output", text);
+    size_t size = fread(text, 1, KEPT_OUTPUT_BYTES, file);
     fclose(file);
+    return size ? copy_string(text) : NULL;
 }
 
-static json_t *run_observed(const trial *self, const trace *loaded, run_options options) {
-    const test_case *source = loaded->source;
+static void pass_event(void *context, const event *next) {
+    const checker_observer *inner = &((trial *)context)->coverage;
+    inner->on_event(inner->context, next);
+}
+
+static void pass_execute(void *context, const machine *model, unsigned slice,
+                         const instruction *next) {
+    const checker_observer *inner = &((trial *)context)->coverage;
+    inner->on_execute(inner->context, model, slice, next);
+}
+
+static void sample_retired(void *context, const timed_instruction *retired) {
+    trial *self = context;
+    const isa *set = self->loaded.source->isa;
+    self->coverage.on_retire(self->coverage.context, retired);
+    if (retired->slice == 0 && retired->unit != ISA_NO_UNIT &&
+        self->extras.timeline.count < SAMPLED_INSTRUCTIONS)
+        *(timeline_entry *)LIST_ADD(&self->extras.timeline) =
+            (timeline_entry){name_instruction(set, retired->index, retired->instruction.pc,
+                                              retired->instruction.words),
+                             0,
+                             copy_string(set->unit_names[retired->unit]),
+                             known_number(retired->issue_cycle),
+                             known_number(retired->start_cycle),
+                             known_number(retired->done_cycle),
+                             true};
+}
+
+static json_t *add_extras(const trial *self, json_t *result) {
+    json_object_update_new(result, record_to_json(&extras_layout, &self->extras));
+    return result;
+}
+
+static void add_sample(void *context, json_t *result) {
+    trial *self = context;
+    self->coverage.on_result(self->coverage.context, result);
+    add_extras(self, result);
+}
+
+// One case of each target also notes when its first instructions were in which unit, for the page.
+static checker_observer choose_observer(trial *self) {
+    if (self->id.position != (self->target->has_seeds ? self->target->files.count : 0))
+        return self->coverage;
+    return (checker_observer){.on_event = self->coverage.on_event ? pass_event : NULL,
+                              .on_execute = self->coverage.on_execute ? pass_execute : NULL,
+                              .on_retire = sample_retired,
+                              .on_result = add_sample,
+                              .context = self};
+}
+
+static run_result *run_observed(trial *self, run_options options) {
+    const test_case *source = self->loaded.source;
     coverage_collector *collector = coverage_create(source->isa, &source->config);
-    sampler watching = {.isa = source->isa, .inner = coverage_observer(collector)};
-    bool is_sample =
-        self->id.position == (self->target->has_seeds ? json_array_size(self->target->files) : 0);
-    options.observer = is_sample ? sampler_observer(&watching) : watching.inner;
-    options.timeout_seconds = (unsigned)self->night->work->timeout_seconds;
-    options.memory_limit = self->night->work->memory_bytes;
-    design timed = design_for(self, loaded);
-    json_t *result = result_into_json(run_case(source, &timed, &options));
+    design timed = design_for(self);
+    self->coverage = coverage_observer(collector);
+    options.observer = choose_observer(self);
+    options.timeout_seconds =
+        (unsigned)number_or(timed.options.timeout, self->settings->timeout_seconds);
+    options.memory_limit = self->settings->memory_bytes;
+    run_result *result = run_case(source, &timed, &options);
     coverage_destroy(collector);
     return result;
 }
 
-static void add_patterns(json_t *result, const isa *set) {
-    run_result *typed = result_from_json(result, &(failure){0});
-    wrong_elements wrong = wrong_elements_of(set, typed);
-    json_object_set_new(json_object_get(result, "divergence"), "patterns", tile_patterns(&wrong));
+static void add_patterns(run_result *result, const isa *set) {
+    wrong_elements wrong = wrong_elements_of(set, result);
+    result->divergence->others = json_pack("{s:o}", "patterns", tile_patterns(&wrong));
     free(wrong.items);
-    result_free(typed);
 }
 
 // A run leaves a trace only if it diverges, but one that hung or crashed needs replaying too.
-static void keep_errant_case(const trace *loaded, json_t *result, const char *path) {
-    trace errant = {.source = loaded->source,
-                    .result = result_from_json(result, &(failure){0}),
-                    .inputs = json_object()};
-    failure why;
-    if (trace_write(&errant, path, &why))
-        set_text(result, "trace", path);
-    json_decref(errant.inputs);
-    result_free(errant.result);
+static void keep_unchecked_case(const trial *self, run_result *result, const char *path) {
+    trace kept = {.source = self->loaded.source, .result = result, .inputs = json_object()};
+    if (trace_write(&kept, path, &(failure){0}))
+        result->trace = copy_string(path);
+    json_decref(kept.inputs);
 }
 
-static json_t *run_loaded(const trial *self, const trace *loaded) {
+static run_result *run_loaded(trial *self) {
     char *trace_path = trial_path(self, "trace"), *log = trial_path(self, "log"),
          *lines = trial_path(self, "lines");
     char *plusarg =
-        self->night->work->line_coverage ? format_string("+lockstep_coverage=%s", lines) : NULL;
-    json_t *result = run_observed(
-        self, loaded,
+        self->settings->line_coverage ? format_string("+lockstep_coverage=%s", lines) : NULL;
+    run_result *result = run_observed(
+        self,
         (run_options){.trace_path = trace_path, .output_path = log, .extra_plusarg = plusarg});
-    if (!result_is(result, "pass"))
-        add_output(result, log);
-    if (result_is(result, "diverged"))
-        add_patterns(result, loaded->source->isa);
-    if (result_is(result, "error") || result_is(result, "incomplete"))
-        keep_errant_case(loaded, result, trace_path);
-    if (has_field(result, "trace"))
-        set_text(result, "trace", basename(trace_path));
+    if (result->verdict != VERDICT_PASS)
+        self->extras.output = read_end_of(log);
+    if (result->divergence)
+        add_patterns(result, self->loaded.source->isa);
+    if (!result->trace &&
+        (result->verdict == VERDICT_ERROR || result->verdict == VERDICT_INCOMPLETE))
+        keep_unchecked_case(self, result, trace_path);
+    if (result->trace) {
+        free(result->trace);
+        result->trace = copy_string(basename(trace_path));
+    }
     if (plusarg) {
-        json_t *added = line_coverage_read(lines, json_object_get(self->night->tally, "lines"));
-        const json_t *binding = self->night->built[self->id.target]->binding->document;
-        line_coverage_drop_files(added, json_object_get(binding, "probes"));
-        json_object_set_new(result, "lines", added);
+        self->extras.lines = line_coverage_read(lines, self->running->work->night->lines);
+        line_coverage_drop_files(self->extras.lines, &self->target->built->binding->probes);
         unlink(lines);
     }
     unlink(log);
@@ -151,57 +173,72 @@ static json_t *run_loaded(const trial *self, const trace *loaded) {
     return result;
 }
 
-static bool was_blind_to(const json_t *result, const json_t *space) {
-    const json_t *unseen = json_object_get(result, "unseen");
-    for (size_t i = 0; i < json_array_size(unseen); i++)
-        if (json_equal(json_array_get(unseen, i), space))
-            return true;
-    return false;
+static bool has_every_part(const design *built, const design_options *recorded) {
+    char parts[STRICT_PARTS_SIZE], *rest = strcpy(parts, recorded->strict_parts);
+    bool has_all = !recorded->strict;
+    for (const char *part; has_all && (part = strsep(&rest, ","));)
+        has_all = !*part || strict_parts_have(built->strict_parts, part);
+    return has_all || built->strict;
 }
 
-static json_t *why_no_design_ran(const test_case *source) {
-    run_result *refusal = preflight(source);
-    if (refusal)
-        return result_into_json(refusal);
-    json_t *result = result_create("unsupported");
-    json_object_set_new(result, "message",
-                        json_sprintf("this night has no design for %s cases", source->isa->name));
+// A pass of the baseline's trace shows a fix only if tonight's run looked wherever that one did.
+// Spaces go by number, since two may share the name that a divergence gives.
+static bool shows_fix(const trial *self, const run_result *result) {
+    const rtl_divergence *earlier = self->loaded.result->divergence;
+    const design *built = self->target->built;
+    const isa *set = self->loaded.source->isa;
+    design_options recorded = recorded_options(&self->loaded);
+    if (result->verdict != VERDICT_PASS || !earlier || !recorded.dut ||
+        (earlier->kind == DIVERGENCE_STORAGE && !result->audited))
+        return false;
+    optional_number space = earlier->element.space_id;
+    if (space.given && (space.value >= set->space_count ||
+                        strings_contain(&result->unseen, set->spaces[space.value].event_name)))
+        return false;
+    return has_every_part(built, &recorded) && same_text(recorded.top, built->options.top) &&
+           (space.given || recorded.ports_only || !built->options.ports_only);
+}
+
+static run_result *why_no_design_ran(const test_case *source) {
+    run_result *result = preflight(source);
+    if (!result)
+        result_explain(result = result_new(VERDICT_UNSUPPORTED, NULL),
+                       "this night has no design for %s cases", source->isa->name);
     return result;
 }
 
 json_t *trial_run(const void *night, case_id id) {
     trial self = trial_of(night, id);
-    trace loaded;
     failure why;
-    if (!load_case(&self, &loaded, &why))
-        return result_from_failure(&why);
-    json_t *result =
-        self.target->settings ? run_loaded(&self, &loaded) : why_no_design_ran(loaded.source);
-    if (has_field(self.file, "signature") && result_is(result, "pass") &&
-        !was_blind_to(result, json_object_get(self.file, "space")))
-        json_object_set_new(result, "clears", json_copy((json_t *)self.file));
-    trace_free(&loaded);
-    return result;
+    if (!plan_load_case(self.running->work, id, &self.loaded, &why))
+        return result_into_json(result_of_failure(&why));
+    run_result *result =
+        self.target->planned ? run_loaded(&self) : why_no_design_ran(self.loaded.source);
+    if (self.file && self.file->rechecks.given && shows_fix(&self, result))
+        self.extras.fixes = self.file->rechecks;
+    json_t *reply = add_extras(&self, result_into_json(result));
+    record_clear(&extras_layout, &self.extras);
+    trace_free(&self.loaded);
+    return reply;
 }
 
 json_t *trial_shrink(const void *night, case_id id) {
     trial self = trial_of(night, id);
     char *path = trial_path(&self, "trace"), *shrunk_path = trial_path(&self, "shrunk.trace");
-    trace recorded;
     failure why;
-    json_t *result = NULL;
-    if (trace_read(path, &recorded, &why)) {
-        design timed = design_for(&self, &recorded);
+    run_result *result = NULL;
+    if (plan_read_file(self.running->work, self.target,
+                       &(case_file){.path = path, .is_trace = true}, &self.loaded, &why)) {
+        design timed = design_for(&self);
         shrink_options options = {.trace_path = shrunk_path, .budget_seconds = SHRINK_SECONDS};
-        run_result *typed = shrink_trace(&recorded, &timed, &options, &why);
-        result = typed ? result_into_json(typed) : NULL;
-        trace_free(&recorded);
+        result = shrink_trace(&self.loaded, &timed, &options, &why);
+        trace_free(&self.loaded);
     }
-    json_t *shrunk =
-        result ? json_incref(json_object_get(result, "shrink")) : result_from_failure(&why);
-    if (result)
-        set_text(shrunk, "trace", basename(shrunk_path));
-    json_decref(result);
+    shrink_summary summary = result ? shrink_summary_of(result) : (shrink_summary){0};
+    json_t *shrunk = record_to_json(&shrink_summary_layout, &summary);
+    free(summary.program);
+    set_text(shrunk, result ? "trace" : "message", result ? basename(shrunk_path) : why.message);
+    result_free(result);
     free(shrunk_path);
     free(path);
     return shrunk;

@@ -3,7 +3,7 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/night_output.h"
 #include "harness/nightly/night.h"
-#include "harness/nightly/settings.h"
+#include "harness/nightly/report/markup.h"
 #include "harness/nightly/slurm.h"
 #include "harness/support/cores.h"
 #include "harness/support/json_fields.h"
@@ -19,8 +19,10 @@ enum {
     KEY_CASES,
     KEY_BASELINE,
     KEY_WAIVERS,
-    KEY_TIMEOUT,
+    KEY_TUNE,
+    KEY_AGAINST,
     KEY_MEMORY,
+    KEY_MIN_COVERAGE,
     KEY_LINE_COVERAGE,
     KEY_NO_SHRINK,
     KEY_SHARD,
@@ -43,13 +45,15 @@ static const struct argp_option options[] = {
     {"plan", KEY_PLAN, "FILE", 0, "Read a JSON plan, which other options override", 0},
     {"seeds", KEY_SEEDS, "A..B", 0, "Seeds, with both ends (1..100; with --time, 1..)", 0},
     {"time", KEY_TIME, "DURATION", 0, "Start no case after this long, such as 90s or 8h", 0},
-    {"length", KEY_LENGTH, "N", 0, "Instructions in each generated program (200)", 0},
+    {"length", KEY_LENGTH, "N", 0, "Instructions in each generated program (a mix)", 0},
     {"cases", KEY_CASES, "DIR", 0, "Run the cases and traces below DIR; may be repeated", 0},
     {"baseline", KEY_BASELINE, "DIR", 0, "An earlier night: mark buckets new, known or fixed", 0},
     {"waivers", KEY_WAIVERS, "FILE", 0, "Buckets that do not fail the night, with reasons", 0},
-    {"timeout", KEY_TIMEOUT, "DURATION", 0, "Time limit of one case (10m)", 0},
+    {"against", KEY_AGAINST, "builtin", 0, "Fail if --reference and the built-in model differ", 0},
+    {"tune", KEY_TUNE, "WHEN", 0, "Make a faster, profiled build meanwhile: auto, on or off", 0},
     {"memory", KEY_MEMORY, "SIZE", 0, "Memory limit of one case (16G)", 0},
     {"line-coverage", KEY_LINE_COVERAGE, NULL, 0, "Also merge Verilator's line coverage", 0},
+    {"min-coverage", KEY_MIN_COVERAGE, "PERCENT", 0, "Fail if less is covered", 0},
     {"no-shrink", KEY_NO_SHRINK, NULL, 0, "Do not shrink the first case of each bucket", 0},
     {"jobs", 'j', "N", 0, "Cases to run at once (one for each core)", 0},
     {NULL, 0, NULL, 0, "On several machines:", 2},
@@ -78,6 +82,9 @@ static error_t parse_plan_option(int key, const char *text, json_t *flags) {
         set_number(flags, "length", cli_number("--length", text));
     } else if (key == KEY_CASES) {
         append_flag(flags, "cases", text);
+    } else if (key == KEY_MIN_COVERAGE) {
+        json_object_set_new(flags, "min_coverage",
+                            json_real(cli_percentage("--min-coverage", text)));
     } else if (key == KEY_LINE_COVERAGE) {
         json_object_set_new(flags, "line_coverage", json_true());
     } else if (key == KEY_NO_SHRINK) {
@@ -139,22 +146,36 @@ static void check_usage(const nightly_arguments *own) {
         cli_usage_error("--shards, --sbatch and --wait go with --slurm");
 }
 
-// Slurm's jobs make the plan again, but a mistake in it should show before they are queued.
-static json_t *start(json_t *settings, nightly_arguments *own, const char *directory,
-                     failure *why) {
-    plan *work = plan_create(settings, directory, why);
-    if (!work)
-        return NULL;
+static int submit(const night_settings *settings, nightly_arguments *own, const char *directory) {
     own->slurm.directory = directory;
     own->slurm.jobs = own->jobs;
     if (!own->slurm.shard_count)
         own->slurm.shard_count = DEFAULT_SLURM_SHARDS;
-    night_options here = {directory, own->jobs ? own->jobs : available_cores(),
-                          own->part.count ? own->part : (shard){1, 1}};
-    json_t *summary =
-        own->slurm.sbatch ? slurm_submit(settings, &own->slurm, why) : night_run(work, here, why);
-    plan_destroy(work);
-    return summary;
+    slurm_submission jobs = {0};
+    failure why;
+    if (!slurm_submit(settings->document, &own->slurm, &jobs, &why))
+        return cli_fail(&why);
+    json_t *numbers = json_pack("{s:I, s:I}", "shards_job", (json_int_t)jobs.shards_job,
+                                "merge_job", (json_int_t)jobs.merge_job);
+    if (jobs.summary)
+        return cli_finish_night(jobs.summary, own->output, json_pack("{s:o}", "slurm", numbers));
+    run_result *result = result_new(VERDICT_SUBMITTED, NULL);
+    result_attach(result, "slurm", numbers);
+    if (cli_wants_json())
+        return cli_finish(result);
+    printf("SUBMITTED: the shards are Slurm job %lu, and their merge is job %lu\n", jobs.shards_job,
+           jobs.merge_job);
+    print_plain(stdout, "  logs       %s/slurm\n  page       %s/report.html\n", own->output,
+                own->output);
+    result_free(result);
+    return EXIT_PASS;
+}
+
+static int run_here(plan *work, const nightly_arguments *own, const char *directory) {
+    failure why;
+    night_summary *summary = night_run(
+        &(running_night){work, directory, own->jobs ? own->jobs : available_cores()}, &why);
+    return summary ? cli_finish_night(summary, own->output, NULL) : cli_fail(&why);
 }
 
 extern const command nightly_command;
@@ -167,16 +188,22 @@ static int run(int argc, char **argv) {
         append_flag(own.flags, "set", given.overrides.items[i]);
     failure why;
     char *directory = path_absolute(own.output);
-    json_t *settings = own.plan_path ? settings_read(own.plan_path, &why) : json_object();
-    json_t *summary = settings && settings_override(settings, own.flags, &given.design, &why)
-                          ? start(settings, &own, directory, &why)
-                          : NULL;
+    night_settings settings;
+    // Slurm's jobs make the plan again, but a mistake in it should show before they are queued.
+    plan *work =
+        settings_read(&settings, own.plan_path, own.flags, &given.design, &why)
+            ? plan_create(&settings, directory, own.part.count ? own.part : (shard){1, 1}, &why)
+            : NULL;
+    int exit_code = !work              ? cli_fail(&why)
+                    : own.slurm.sbatch ? submit(&settings, &own, directory)
+                                       : run_here(work, &own, directory);
+    plan_destroy(work);
+    settings_free(&settings);
     free(directory);
-    json_decref(settings);
     json_decref(own.flags);
     free(own.slurm.sbatch);
     strings_free(&own.slurm.sbatch_options);
-    return summary ? cli_finish_night(summary, own.output) : cli_fail(&why);
+    return exit_code;
 }
 
 const command nightly_command = {

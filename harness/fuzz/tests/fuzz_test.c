@@ -244,14 +244,15 @@ static void fuzz_sources(rng *random) {
 }
 
 static bool read_plan(failure *why) {
-    json_t *settings = settings_read("plan.json", why), *flags = json_object();
-    bool is_valid = settings && settings_override(settings, flags, &(design_options){0}, why);
-    plan *work = is_valid ? plan_create(settings, "night", why) : NULL;
-    is_valid = work != NULL;
-    if (work)
-        plan_destroy(work);
+    night_settings settings;
+    json_t *flags = json_object();
+    plan *work = settings_read(&settings, "plan.json", flags, &(design_options){0}, why)
+                     ? plan_create(&settings, "night", (shard){1, 1}, why)
+                     : NULL;
+    bool is_valid = work != NULL;
+    plan_destroy(work);
+    settings_free(&settings);
     json_decref(flags);
-    json_decref(settings);
     return is_valid;
 }
 

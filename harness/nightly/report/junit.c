@@ -1,162 +1,124 @@
-// JUnit XML: a suite for each target with a test for each listed case, and a suite for the night,
-// which holds its problems and the cases beyond the listed ones.
+// JUnit XML, as Jenkins' junit-10.xsd has it: a suite for each target with a test for each listed
+// case, and a suite for the night, which holds its problems and the cases beyond the listed ones.
 #include <stdlib.h>
-#include <string.h>
 
 #include "harness/nightly/report/markup.h"
 #include "harness/nightly/report/report.h"
-#include "harness/nightly/report/wording.h"
-#include "harness/nightly/tally.h"
-#include "harness/support/json_fields.h"
-#include "sim/support/alloc.h"
 
-// A test is {"name", "group": the summary's bucket or error group, or none if it passed}, with an
-// optional "message". A suite is {"name", "tests"}.
+// Counts stand before the tests that they count, so those are written to memory first.
+typedef struct {
+    const char *name;
+    char *text;
+    size_t size, tests, failures, errors, skipped;
+    FILE *out;
+} suite;
 
-static const char *outcome_element(const json_t *test) {
-    const json_t *group = json_object_get(test, "group");
-    if (!group)
-        return "";
-    const char *total = verdict_total(get_text(group, "verdict"));
-    return has_field(group, "waiver") || !strcmp(total, "skipped") ? "skipped"
-           : !strcmp(total, "diverged")                            ? "failure"
-                                                                   : "error";
+static void suite_open(suite *self, const char *name) {
+    *self = (suite){.name = name};
+    if (!(self->out = open_memstream(&self->text, &self->size)))
+        out_of_memory();
 }
 
-static json_t *all_groups(const json_t *summary) {
-    json_t *groups = json_array();
-    json_array_extend(groups, json_object_get(summary, "buckets"));
-    json_array_extend(groups, json_object_get(summary, "errors"));
-    json_array_extend(groups, json_object_get(summary, "skipped"));
-    return groups;
-}
-
-// Returns the number of groups if the result passed.
-static size_t find_group(const json_t *groups, const json_t *target, const json_t *result) {
-    size_t i;
-    const json_t *group;
-    json_array_foreach(groups, i, group) {
-        if (!strcmp(get_text(group, "design"), get_text(target, "design")) &&
-            !strcmp(get_text(group, "verdict"), get_text(result, "verdict")) &&
-            !strcmp(get_text(group, "signature"), get_text(result, "signature")))
-            break;
+// The schema allows "skipped" on a suite, but not on the element around the suites.
+static void suite_close(suite *self, const char *element, double seconds, suite *all, FILE *out) {
+    fclose(self->out);
+    if (self->tests || !all) {
+        print_markup(out, "<%s name=\"%s\"", element, self->name);
+        fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", self->tests, self->failures,
+                self->errors);
+        if (all) {
+            fprintf(out, " skipped=\"%zu\"", self->skipped);
+            all->tests += self->tests;
+            all->failures += self->failures;
+            all->errors += self->errors;
+        }
+        fprintf(out, " time=\"%.3f\">\n%s</%s>\n", seconds, self->text, element);
     }
-    return i;
+    free(self->text);
 }
 
-// Counts each result in `listed`, by its group.
-static json_t *target_suite(const json_t *target, const json_t *groups, uint64_t *listed) {
-    json_t *tests = json_array(), *result;
-    size_t i;
-    json_array_foreach(json_object_get(target, "results"), i, result) {
-        size_t place = find_group(groups, target, result);
-        listed[place]++;
-        json_array_append_new(tests,
-                              json_pack("{s:s, s:O*, s:O*}", "name", get_text(result, "case"),
-                                        "group", json_array_get(groups, place), "message",
-                                        json_object_get(result, "message")));
-    }
-    return json_pack("{s:s, s:o}", "name", get_text(target, "label"), "tests", tests);
+static void print_first_case(const tally *night, const judged_bucket *judged, FILE *out) {
+    const example *first = judged->bucket->examples.items;
+    char *command = best_replay_line(night, first);
+    print_markup(out, "%s (%s). The bucket's first case is %s:\n%s\n%s\n%s",
+                 judged->bucket->signature, bucket_state_name(judged), first->name,
+                 first->divergence->blamed.text, first->divergence->detail, command);
+    free(command);
 }
 
-static json_t *night_suite(const json_t *summary, const json_t *groups, const uint64_t *listed) {
-    json_t *tests = json_array(), *each;
-    size_t i;
-    json_array_foreach(json_object_get(summary, "problems"), i, each) {
-        json_array_append_new(tests, json_pack("{s:O, s:{s:s}, s:O}", "name", each, "group",
-                                               "verdict", "incomplete", "message", each));
+// `judged` is NULL if it passed.
+static void add_test(suite *self, const tally *night, const char *name, const judged_bucket *judged,
+                     const char *message) {
+    self->tests++;
+    print_markup(self->out, " <testcase classname=\"%s\" name=\"%s\">", self->name, name);
+    if (judged) {
+        bool is_failure = judged->state < BUCKET_WAIVED, is_error = judged->state == BUCKET_ERROR;
+        const char *element = is_failure ? "failure" : is_error ? "error" : "skipped";
+        ++*(is_failure ? &self->failures : is_error ? &self->errors : &self->skipped);
+        print_markup(self->out, "<%s message=\"%s\"", element,
+                     judged->waiver ? judged->waiver
+                     : message      ? message
+                                    : judged->bucket->signature);
+        if (is_failure || is_error)
+            print_markup(self->out, " type=\"%s\"", verdict_words[judged->bucket->verdict]);
+        fputc('>', self->out);
+        if (judged->bucket->signature)
+            print_first_case(night, judged, self->out);
+        fprintf(self->out, "</%s>", element);
     }
-    json_array_foreach(groups, i, each) {
-        if (get_number(each, "count") <= listed[i])
+    fputs("</testcase>\n", self->out);
+}
+
+// Counts each case in `listed`, by its bucket's place; those that passed come last.
+static void add_target(suite *self, const night_summary *summary, const target_tally *target,
+                       uint64_t *listed) {
+    FOR_EACH (listed_case, result, target->results) {
+        const judged_bucket *its = NULL;
+        FOR_EACH (judged_bucket, each, summary->buckets)
+            if (each->bucket->verdict == result->verdict &&
+                same_text(each->bucket->design, target->design) &&
+                same_text(each->bucket->signature, result->signature))
+                its = each;
+        listed[its ? (size_t)(its - summary->buckets.items) : summary->buckets.count]++;
+        add_test(self, summary->night, result->name, its, result->message);
+    }
+}
+
+static void add_night(suite *self, const night_summary *summary, const uint64_t *listed) {
+    const tally *night = summary->night;
+    judged_bucket problem = {.bucket = &(bucket){.verdict = VERDICT_INCOMPLETE},
+                             .state = BUCKET_ERROR};
+    for (size_t i = 0; i < summary->problems.count; i++)
+        add_test(self, night, summary->problems.items[i], &problem, summary->problems.items[i]);
+    for (size_t i = 0; i < summary->buckets.count; i++) {
+        const bucket *each = summary->buckets.items[i].bucket;
+        if (each->count <= listed[i])
             continue;
-        json_t *name = json_sprintf("further cases of %s: %s %s", get_text(each, "design"),
-                                    get_text(each, "verdict"), get_text(each, "signature"));
-        json_t *message =
-            json_sprintf("%s cases", count_text(get_number(each, "count") - listed[i]).text);
-        json_array_append_new(
-            tests, json_pack("{s:o, s:O, s:o}", "name", name, "group", each, "message", message));
+        char *name =
+            format_string("further cases of %s: %s %s", each->design, verdict_words[each->verdict],
+                          each->signature ? each->signature : "");
+        add_test(self, night, name, &summary->buckets.items[i],
+                 counted(each->count - listed[i], "case").text);
+        free(name);
     }
-    if (get_number(json_object_get(summary, "totals"), "passed") > listed[json_array_size(groups)])
-        json_array_append_new(tests, json_pack("{s:s}", "name", "further cases that passed"));
-    return json_pack("{s:s, s:o}", "name", "night", "tests", tests);
+    if (summary->totals.passed > listed[night->buckets.count])
+        add_test(self, night, "further cases that passed", NULL, NULL);
 }
 
-static void print_outcome(const json_t *test, FILE *out) {
-    const json_t *group = json_object_get(test, "group");
-    const char *message = has_field(group, "waiver")   ? get_text(group, "waiver")
-                          : has_field(test, "message") ? get_text(test, "message")
-                                                       : get_text(group, "signature");
-    print_markup(out, "<%s message=\"%s\"", outcome_element(test), message);
-    if (strcmp(outcome_element(test), "skipped") != 0)
-        print_markup(out, " type=\"%s\"", get_text(group, "verdict"));
-    fputc('>', out);
-    const json_t *first = json_array_get(json_object_get(group, "examples"), 0),
-                 *divergence = json_object_get(group, "divergence");
-    if (divergence)
-        print_markup(out, "%s (%s). The bucket's first case is %s:\n%s\n%s\n%s",
-                     get_text(group, "signature"), bucket_state(group), get_text(first, "case"),
-                     get_text(divergence, "text"), get_text(divergence, "detail"),
-                     get_text(group, "replay"));
-    fprintf(out, "</%s>", outcome_element(test));
-}
-
-static void print_counts(const json_t *tests, FILE *out) {
-    size_t failures = 0, errors = 0, skipped = 0;
-    for (size_t i = 0; i < json_array_size(tests); i++) {
-        const char *element = outcome_element(json_array_get(tests, i));
-        failures += !strcmp(element, "failure");
-        errors += !strcmp(element, "error");
-        skipped += !strcmp(element, "skipped");
+void junit_print(const night_summary *summary, FILE *out) {
+    const tally *night = summary->night;
+    uint64_t *listed = allocate_zeroed(night->buckets.count + 1, sizeof *listed);
+    suite all, each;
+    suite_open(&all, night->wrapped ? "lockstep wrap" : "lockstep nightly");
+    FOR_EACH (target_tally, target, night->targets) {
+        suite_open(&each, target->label);
+        add_target(&each, summary, target, listed);
+        suite_close(&each, "testsuite", (double)target->microseconds * 1e-6, &all, all.out);
     }
-    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\"",
-            json_array_size(tests), failures, errors, skipped);
-}
-
-static void print_suite(const json_t *suite, const json_t *throughput, FILE *out) {
-    const json_t *tests = json_object_get(suite, "tests"), *test;
-    if (!json_array_size(tests))
-        return;
-    print_markup(out, " <testsuite name=\"%s\"", get_text(suite, "name"));
-    print_counts(tests, out);
-    fprintf(out, " time=\"%.3f\">\n", json_number_value(json_object_get(throughput, "seconds")));
-    size_t i;
-    json_array_foreach(tests, i, test) {
-        print_markup(out, "  <testcase classname=\"%s\" name=\"%s\">", get_text(suite, "name"),
-                     get_text(test, "name"));
-        if (has_field(test, "group"))
-            print_outcome(test, out);
-        fputs("</testcase>\n", out);
-    }
-    fputs(" </testsuite>\n", out);
-}
-
-static json_t *make_suites(const json_t *summary) {
-    json_t *groups = all_groups(summary), *suites = json_array(), *target;
-    uint64_t *listed = allocate_zeroed(json_array_size(groups) + 1, sizeof *listed);
-    size_t i;
-    json_array_foreach(json_object_get(summary, "targets"), i, target) {
-        json_array_append_new(suites, target_suite(target, groups, listed));
-    }
-    json_array_append_new(suites, night_suite(summary, groups, listed));
+    suite_open(&each, "night");
+    add_night(&each, summary, listed);
+    suite_close(&each, "testsuite", 0, &all, all.out);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
+    suite_close(&all, "testsuites", night->seconds, NULL, out);
     free(listed);
-    json_decref(groups);
-    return suites;
-}
-
-void junit_print(const json_t *summary, FILE *out) {
-    const json_t *throughput = json_object_get(summary, "throughput");
-    json_t *suites = make_suites(summary), *all_tests = json_array(), *suite;
-    size_t i;
-    json_array_foreach(suites, i, suite) {
-        json_array_extend(all_tests, json_object_get(suite, "tests"));
-    }
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"lockstep nightly\"", out);
-    print_counts(all_tests, out);
-    fprintf(out, " time=\"%.3f\">\n", json_number_value(json_object_get(throughput, "seconds")));
-    json_array_foreach(suites, i, suite) {
-        print_suite(suite, json_array_get(json_object_get(throughput, "targets"), i), out);
-    }
-    fputs("</testsuites>\n", out);
-    json_decref(all_tests);
-    json_decref(suites);
 }

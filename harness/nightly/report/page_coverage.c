@@ -1,80 +1,68 @@
 // The page's functional and line coverage, with their holes.
-#include "harness/nightly/report/markup.h"
 #include "harness/nightly/report/page_parts.h"
-#include "harness/nightly/report/wording.h"
 #include "harness/support/json_fields.h"
 
-enum { HOLES_IN_SIGHT = 4 };
+enum { HOLES_IN_SIGHT = 4, MOST_LINES_SHOWN = 500 };
 
-static void print_holes(const json_t *holes, FILE *out) {
-    size_t count = json_array_size(holes);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *hole = json_array_get(holes, i);
+static void print_group(const bin_group *group, FILE *out) {
+    const string_list *holes = &group->holes;
+    size_t hit = group->covered.count;
+    print_markup(out, "<tr><td><span class=dim>%s</span> %s<td>", group->isa, group->name);
+    page_print_bar(hit, hit + holes->count, out);
+    print_markup(out, "<td class=number>%s of %s<td class=holes>", count_text(hit).text,
+                 count_text(hit + holes->count).text);
+    for (size_t i = 0; i < holes->count; i++) {
         if (i == HOLES_IN_SIGHT)
-            fprintf(out, "<details><summary class=dim>%zu more</summary>", count - i);
-        if (json_is_string(hole))
-            print_markup(out, "<code class=hole>%s</code> ", json_string_value(hole));
-        else
-            fprintf(out, "<code class=hole>%" JSON_INTEGER_FORMAT "</code> ",
-                    json_integer_value(hole));
+            fprintf(out, "<details><summary class=dim>%zu more</summary>", holes->count - i);
+        print_markup(out, "<code class=hole>%s</code> ", holes->items[i]);
     }
-    if (count > HOLES_IN_SIGHT)
-        fputs("</details>", out);
+    fputs(holes->count > HOLES_IN_SIGHT ? "</details>\n" : "\n", out);
 }
 
-static void print_cells(const json_t *part, const char *whole_key, FILE *out) {
-    uint64_t hit = get_number(part, "hit"), whole = get_number(part, whole_key);
-    print_markup(out,
-                 "<td><div class='bar %s'><div style='width:%s'></div></div>"
-                 "<td class=number>%s of %s<td>",
-                 hit == whole ? "pass" : "incomplete", percent_text(hit, whole).text,
-                 count_text(hit).text, count_text(whole).text);
-    print_holes(json_object_get(part, "holes"), out);
-    fputc('\n', out);
-}
-
-static void print_weights(const json_t *summary, FILE *out) {
-    const char *isa_name;
-    json_t *holes;
-    json_object_foreach(json_object_get(summary, "weighted_toward"), isa_name, holes) {
-        print_markup(out,
-                     "<p class=dim>The %s programs leaned toward the baseline's %s holes.</p>\n",
-                     isa_name, count_text(json_array_size(holes)).text);
-    }
-}
-
-static void print_bins(const json_t *summary, FILE *out) {
-    const json_t *groups = json_object_get(json_object_get(summary, "coverage"), "groups"), *group;
+static void print_bins(const tally *night, FILE *out) {
     fputs("<section id=coverage><h2>Functional coverage</h2><div class=card><table>"
           "<tr><th>Group<th><th class=number>Bins hit<th>Holes\n",
           out);
-    size_t i;
-    json_array_foreach(groups, i, group) {
-        print_markup(out, "<tr><td><span class=dim>%s</span> %s", get_text(group, "isa"),
-                     get_text(group, "name"));
-        print_cells(group, "reachable", out);
-    }
+    FOR_EACH (bin_group, group, night->bins)
+        print_group(group, out);
     fputs("</table>", out);
-    print_weights(summary, out);
+    const char *isa_name;
+    json_t *holes;
+    json_object_foreach(night->weights, isa_name, holes) {
+        print_markup(out, "<p class=dim>The %s programs leaned toward the baseline's %s.</p>\n",
+                     isa_name, counted(json_array_size(holes), "hole").text);
+    }
     fputs("</div></section>\n", out);
 }
 
-static void print_lines(const json_t *lines, FILE *out) {
-    fputs("<section id=lines><h2>Line coverage</h2><div class=card><table>"
-          "<tr><th>File<th><th class=number>Lines hit<th>Lines missed\n",
-          out);
-    size_t i;
-    const json_t *file;
-    json_array_foreach(json_object_get(lines, "files"), i, file) {
-        print_markup(out, "<tr><td>%s", get_text(file, "file"));
-        print_cells(file, "lines", out);
+static void print_file(const file_coverage *file, FILE *out) {
+    print_markup(out, "<details class=file><summary><span>%s</span>", file->path);
+    page_print_bar(file->hit, file->lines, out);
+    print_markup(out, "<span class=number>%s of %s</span></summary><pre class=source>",
+                 count_text(file->hit).text, count_text(file->lines).text);
+    size_t shown = 0;
+    for (size_t line = 1; line < file->states.size; line++) {
+        if (file->states.bytes[line] != LINE_MISSED || ++shown > MOST_LINES_SHOWN)
+            continue;
+        fprintf(out, "<span class=dim>%5zu</span>  ", line);
+        print_markup(out, "%s\n", line <= file->source.count ? file->source.items[line - 1] : "");
     }
-    fputs("</table></div></section>\n", out);
+    fputs(!shown                     ? "Every line was hit."
+          : shown > MOST_LINES_SHOWN ? "coverage.info has the rest."
+                                     : "",
+          out);
+    fputs("</pre></details>\n", out);
 }
 
-void page_print_coverage(const json_t *summary, FILE *out) {
-    if (get_number(json_object_get(summary, "coverage"), "reachable"))
-        print_bins(summary, out);
-    if (has_field(summary, "line_coverage"))
-        print_lines(json_object_get(summary, "line_coverage"), out);
+void page_print_coverage(const night_summary *summary, FILE *out) {
+    if (summary->bins)
+        print_bins(summary->night, out);
+    if (!summary->lines.file_count)
+        return;
+    fputs("<section id=lines><h2>Line coverage</h2><div class=card>"
+          "<p class=dim>Open a file for the lines that were missed.</p>\n",
+          out);
+    for (size_t i = 0; i < summary->lines.file_count; i++)
+        print_file(&summary->lines.files[i], out);
+    fputs("</div></section>\n", out);
 }

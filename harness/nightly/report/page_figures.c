@@ -1,13 +1,9 @@
 // The tile map and the unit timeline, as SVG.
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "harness/isa/isa.h"
-#include "harness/nightly/report/markup.h"
 #include "harness/nightly/report/page_parts.h"
-#include "harness/nightly/report/wording.h"
-#include "harness/support/json_fields.h"
-#include "harness/support/numbers.h"
 
 enum { TILE_WIDTH = 480, TILE_HEIGHT = 180, LARGEST_CELL = 22, SMALLEST_MARK = 3, SEAMED_CELL = 5 };
 enum { CHART_WIDTH = 1040, LABEL_WIDTH = 64, LANE_HEIGHT = 24, AXIS_HEIGHT = 20, LETTER_WIDTH = 8 };
@@ -17,25 +13,26 @@ static void print_seams(uint64_t count, double cell, double length, bool are_row
         fprintf(out, are_rows ? "M0 %.1fh%.1f" : "M%.1f 0v%.1f", (double)i * cell, length);
 }
 
-static void print_element(const json_t *element, double width, double height, FILE *out) {
-    uint64_t row = (uint64_t)json_integer_value(json_array_get(element, 0)),
-             column = (uint64_t)json_integer_value(json_array_get(element, 1));
-    if (!json_is_integer(json_array_get(element, 0)))
-        return; // It lies outside the tile.
-    fprintf(out, "<rect class=wrong x=%.1f y=%.1f width=%.1f height=%.1f>", (double)column * width,
-            (double)row * height, fmax(width, SMALLEST_MARK), fmax(height, SMALLEST_MARK));
-    const char *expected = json_string_value(json_array_get(element, 3)),
-               *actual = json_string_value(json_array_get(element, 4));
-    print_markup(out, "<title>row %s, column %s: expected %s, actual %s</title></rect>",
-                 count_text(row).text, count_text(column).text, expected ? expected : "no write",
-                 actual ? actual : "no write");
+static short_text value_text(hex_value value) {
+    short_text out = {"no write"};
+    if (value.digits)
+        snprintf(out.text, sizeof out.text, "0x%0*" PRIx64, (int)value.digits, value.bits);
+    return out;
 }
 
-void page_print_tile(const json_t *divergence, FILE *out) {
-    const json_t *tile = json_object_get(divergence, "tile"),
-                 *elements = json_object_get(divergence, "elements");
-    uint64_t rows = get_number(tile, "rows"), columns = get_number(tile, "columns");
-    if (!rows || !columns || !json_array_size(elements))
+static void print_element(const differing_element *element, double width, double height,
+                          FILE *out) {
+    uint64_t row = element->row.value, column = element->column.value;
+    fprintf(out, "<rect class=wrong x=%.1f y=%.1f width=%.1f height=%.1f>", (double)column * width,
+            (double)row * height, fmax(width, SMALLEST_MARK), fmax(height, SMALLEST_MARK));
+    print_markup(out, "<title>row %s, column %s: expected %s, actual %s</title></rect>",
+                 count_text(row).text, count_text(column).text, value_text(element->expected).text,
+                 value_text(element->actual).text);
+}
+
+void page_print_tile(const rtl_divergence *found, FILE *out) {
+    uint64_t rows = found->tile ? found->tile->rows : 0, columns = rows ? found->tile->columns : 0;
+    if (!columns || !found->elements.count)
         return;
     double cell_width = fmin(LARGEST_CELL, TILE_WIDTH / (double)columns),
            cell_height = fmin(LARGEST_CELL, TILE_HEIGHT / (double)rows),
@@ -44,16 +41,17 @@ void page_print_tile(const json_t *divergence, FILE *out) {
             "<figure><h3>Tile</h3><svg class=tile role=img aria-label='Wrong elements' "
             "width=%.0f viewBox='0 0 %.0f %.0f'><rect class=right width=%.1f height=%.1f />",
             width + SMALLEST_MARK, width + SMALLEST_MARK, height + SMALLEST_MARK, width, height);
-    for (size_t i = 0; i < json_array_size(elements); i++)
-        print_element(json_array_get(elements, i), cell_width, cell_height, out);
+    FOR_EACH (differing_element, each, found->elements)
+        if (each->row.given) // Others lie outside the tile.
+            print_element(each, cell_width, cell_height, out);
     fputs("<path class=seam d='M0 0", out);
     print_seams(rows, cell_height, width, true, out);
     print_seams(columns, cell_width, height, false, out);
     print_markup(out, "'/></svg><figcaption>%s &times; %s; %s wrong", count_text(rows).text,
-                 count_text(columns).text, field_text(divergence, "differing").text);
-    if (json_array_size(elements) < get_number(divergence, "differing"))
+                 count_text(columns).text, count_text(found->differing.value).text);
+    if (found->elements.count < found->differing.value)
         print_markup(out, ", of which the first %s are drawn",
-                     count_text(json_array_size(elements)).text);
+                     count_text(found->elements.count).text);
     fputs("</figcaption></figure>\n", out);
 }
 
@@ -70,8 +68,8 @@ static unsigned lane_of(const chart *frame, const char *unit) {
     return lane;
 }
 
-static bool is_drawn(const json_t *entry) {
-    return has_field(entry, "unit") && has_field(entry, "start");
+static bool is_drawn(const timeline_entry *entry) {
+    return entry->unit && entry->start.given;
 }
 
 // Lanes are in alphabetical order, so that every chart of a design looks alike.
@@ -84,17 +82,15 @@ static void add_lane(chart *frame, const char *unit) {
     frame->units[lane] = unit;
 }
 
-static chart measure(const json_t *timeline, const json_t *divergence) {
-    chart frame = {.first_cycle = divergence ? get_number(divergence, "cycle") : UINT64_MAX,
-                   .last_cycle = get_number(divergence, "cycle")};
-    for (size_t i = 0; i < json_array_size(timeline); i++) {
-        const json_t *entry = json_array_get(timeline, i);
+static chart measure(const instruction_timeline *timeline, const rtl_divergence *found) {
+    chart frame = {.first_cycle = found ? found->cycle.value : UINT64_MAX,
+                   .last_cycle = found ? found->cycle.value : 0};
+    FOR_EACH (timeline_entry, entry, *timeline) {
         if (!is_drawn(entry))
             continue;
-        add_lane(&frame, get_text(entry, "unit"));
-        frame.first_cycle = smaller(frame.first_cycle, get_number(entry, "start"));
-        frame.last_cycle =
-            larger(frame.last_cycle, larger(get_number(entry, "start"), get_number(entry, "done")));
+        add_lane(&frame, entry->unit);
+        frame.first_cycle = smaller(frame.first_cycle, entry->start.value);
+        frame.last_cycle = larger(frame.last_cycle, larger(entry->start.value, entry->done.value));
     }
     return frame;
 }
@@ -104,33 +100,34 @@ static double x_of(const chart *frame, uint64_t cycle) {
                              (double)(frame->last_cycle + 1 - frame->first_cycle);
 }
 
-static bool is_same_instruction(const json_t *entry, const json_t *other) {
-    return has_field(other, "index") && get_number(entry, "index") == get_number(other, "index");
+static bool is_named(const timeline_entry *entry, const named_instruction *named) {
+    return named->index.given && entry->instruction.index.value == named->index.value;
 }
 
-static const char *bar_class(const json_t *entry, const json_t *divergence) {
-    return is_same_instruction(entry, divergence)                               ? "wrong"
-           : is_same_instruction(entry, json_object_get(divergence, "culprit")) ? "culprit"
-           : json_is_true(json_object_get(entry, "retired"))                    ? "retired"
-                                                                                : "flying";
+static const char *bar_class(const timeline_entry *entry, const rtl_divergence *found) {
+    return found && is_named(entry, &found->blamed)                                   ? "wrong"
+           : found && found->culprit && is_named(entry, &found->culprit->instruction) ? "culprit"
+           : entry->retired                                                           ? "retired"
+                                                                                      : "flying";
 }
 
-static void print_bar(const chart *frame, const json_t *entry, const json_t *divergence,
+static void print_bar(const chart *frame, const timeline_entry *entry, const rtl_divergence *found,
                       FILE *out) {
-    bool is_done = has_field(entry, "done");
-    double x = x_of(frame, get_number(entry, "start")),
-           end = x_of(frame, (is_done ? get_number(entry, "done") : frame->last_cycle) + 1),
+    bool is_done = entry->done.given;
+    double x = x_of(frame, entry->start.value),
+           end = x_of(frame, (is_done ? entry->done.value : frame->last_cycle) + 1),
            width = fmax(end - x, SMALLEST_MARK);
-    unsigned y = lane_of(frame, get_text(entry, "unit")) * LANE_HEIGHT;
+    unsigned y = lane_of(frame, entry->unit) * LANE_HEIGHT;
     fprintf(out, "<rect class='seam %s' x=%.1f y=%u width=%.1f height=%d rx=3>",
-            bar_class(entry, divergence), x, y + 2, width, LANE_HEIGHT - 6);
+            bar_class(entry, found), x, y + 2, width, LANE_HEIGHT - 6);
     print_markup(out, "<title>%s  %s\nissued %s, started %s, done %s</title></rect>",
-                 field_text(entry, "index").text, get_text(entry, "text"),
-                 field_text(entry, "issue").text, field_text(entry, "start").text,
-                 is_done ? field_text(entry, "done").text : "not yet");
-    if (width > (double)(LETTER_WIDTH * (strlen(get_text(entry, "op")) + 1))) {
+                 count_text(entry->instruction.index.value).text, entry->instruction.text,
+                 count_text(entry->issue.value).text, count_text(entry->start.value).text,
+                 is_done ? count_text(entry->done.value).text : "not yet");
+    if (entry->instruction.op &&
+        width > (double)(LETTER_WIDTH * (strlen(entry->instruction.op) + 1))) {
         fprintf(out, "<text class=op x=%.1f y=%u>", x + 4, y + 15);
-        print_markup(out, "%s</text>", get_text(entry, "op"));
+        print_markup(out, "%s</text>", entry->instruction.op);
     }
 }
 
@@ -147,8 +144,9 @@ static void print_frame(const chart *frame, FILE *out) {
             count_text(frame->last_cycle).text);
 }
 
-void page_print_timeline(const json_t *timeline, const json_t *divergence, FILE *out) {
-    chart frame = measure(timeline, divergence);
+void page_print_timeline(const instruction_timeline *timeline, const rtl_divergence *found,
+                         FILE *out) {
+    chart frame = measure(timeline, found);
     if (!frame.unit_count)
         return;
     unsigned height = frame.unit_count * LANE_HEIGHT;
@@ -157,14 +155,14 @@ void page_print_timeline(const json_t *timeline, const json_t *divergence, FILE 
             "viewBox='0 0 %d %u'>",
             CHART_WIDTH, height + AXIS_HEIGHT);
     print_frame(&frame, out);
-    for (size_t i = 0; i < json_array_size(timeline); i++)
-        if (is_drawn(json_array_get(timeline, i)))
-            print_bar(&frame, json_array_get(timeline, i), divergence, out);
-    if (divergence)
-        fprintf(out, "<path class=marker d='M%.1f 0v%u'/>",
-                x_of(&frame, get_number(divergence, "cycle")), height);
+    FOR_EACH (timeline_entry, entry, *timeline)
+        if (is_drawn(entry))
+            print_bar(&frame, entry, found, out);
+    if (found)
+        fprintf(out, "<path class=marker d='M%.1f 0v%u'/>", x_of(&frame, found->cycle.value),
+                height);
     fputs("</svg>", out);
-    if (divergence)
+    if (found)
         fputs("<figcaption>Blue: retired. Red: the divergent instruction and its cycle. Amber: its "
               "culprit. Grey: not retired. Point at a bar for its instruction.</figcaption>",
               out);

@@ -86,37 +86,23 @@ broken_design_stops_no_other() {
     expect_text 'broken.sv'
 }
 
-baseline_marks_buckets() {
-    night 1 "${MUTANT[@]}" --seeds 1..3 --no-shrink -o monday
-    night 1 "${MUTANT[@]}" --seeds 1..3 --no-shrink --baseline monday -o same-bug
-    expect_json '.buckets[0].status == "known" and .absent == []'
-    night 1 --mutant npu-dropped-lane --seeds 1..3 --no-shrink --baseline monday -o other-bug
-    expect_json 'all(.buckets[]; .status == "new")'
-    night 0 --seeds 50..51 --baseline monday -o mended
-    expect_json '.absent != [] and all(.absent[]; .status == "fixed")'
+# The cases outnumber what any machine runs in a second.
+time_does_not_excuse_listed_cases() {
+    mkdir -p many/{1..3000}
+    echo '{"isa": "npu"}' | tee many/{1..3000}/case.json >/dev/null
+    echo 'LOAD_A col=1 data=3' | tee many/{1..3000}/prog_0.s >/dev/null
+    night 2 --cases many --seeds 1..5 --time 1s -j 1 -o short
+    expect_json '.verdict == "incomplete" and (.message | test("listed cases not run")) and
+                 .left_out == {cases: (3000 - .totals.cases), seeds: 5}'
+    [ "$(xml short 'count(//error)')" -ge 1 ]
+    expect_exit 2 "$LOCKSTEP" report short
 }
 
-# Programs this short never meet the bug, and a missing trace cannot show that it is gone.
-fixed_needs_evidence() {
-    local blind=(--mutant npu-result-wrong-lane --no-shrink)
-    night 1 "${blind[@]}" --seeds 1..3 -o seen
-    "$LOCKSTEP" gen --isa npu --seed 1 -o harmless/case
-    echo 00000000 >harmless/case/prog_0.hex
-    night 1 "${blind[@]}" --cases harmless --baseline seen -o still-there
-    expect_json '.buckets[0].status == "known" and (.buckets[0].examples[0].case | test("^baseline"))'
-    rm seen/traces/*
-    night 0 --seeds 1..3 --baseline seen -o no-evidence
-    expect_json '.absent != [] and all(.absent[]; .status == "unchecked")'
-}
-
-baseline_holes_steer_the_generator() {
-    night 0 --seeds 1 --length 5 -o thin
-    night 0 --seeds 1..4 -o plain
-    night 0 --seeds 1..4 --baseline thin -o steered
-    diff <(jq '.weighted_toward.npu' out) <(jq '[.coverage.groups[].holes[]]' thin/report.json)
-    [ "$(jq .cycles out)" != "$(jq .cycles plain/report.json)" ]
-    night 0 --seeds 1..4 --baseline thin -j 1 -o steered-again
-    same_findings steered steered-again
+coverage_can_fail_a_night() {
+    night 2 --seeds 1 --length 5 --min-coverage 90 -o sparse
+    expect_json '.verdict == "incomplete" and (.message | test("functional bins.*90%"))'
+    expect_exit 0 "$LOCKSTEP" report sparse --min-coverage 0.1%
+    night 0 --seeds 1..2 --length 5 --min-coverage 90 --shard 1/2 -o one-shard
 }
 
 waivers_need_to_match() {
@@ -135,6 +121,12 @@ line_coverage_is_merged() {
     # shellcheck disable=SC2016 # jq's variable.
     expect_json --slurpfile few few-lines/report.json '$few[0].line_coverage as $few |
         .line_coverage | .lines == $few.lines and .hit > $few.hit and $few.hit > 0'
+    [ "$(grep -c '^DA:.*,0$' few-lines/coverage.info)" = "$(jq '.line_coverage | .lines - .hit' few-lines/report.json)" ]
+    local file line
+    read -r file line < <(jq -r '.line_coverage.files[0] | "\(.file) \(.holes[-1])"' few-lines/report.json)
+    grep -qx "SF:$file" few-lines/coverage.info
+    xmllint --html --xpath "string(//pre[@class='source'])" few-lines/report.html 2>/dev/null |
+        grep -F "$line  $(sed -n "${line}p" "$file")"
 }
 
 terminal_gets_an_eta() {
@@ -154,9 +146,8 @@ check "cases and traces run, and a damaged one is an error" cases_and_traces_run
 check "a night that compared nothing does not pass" nothing_compared_is_not_green
 check "cycle and memory limits give errors, not divergences" limits_are_errors_not_divergences
 check "a design that will not build stops no other" broken_design_stops_no_other
-check "a baseline marks buckets new, known and fixed" baseline_marks_buckets
-check "fixed is claimed only when the bucket's trace passes" fixed_needs_evidence
-check "the baseline's holes steer the generator, reproducibly" baseline_holes_steer_the_generator
+check "--time never passes a night whose listed cases have not all run" time_does_not_excuse_listed_cases
+check "--min-coverage fails a whole night, and no single shard" coverage_can_fail_a_night
 check "a waiver covers only what it matches" waivers_need_to_match
 check "line coverage is merged over the cases" line_coverage_is_merged
 check "a terminal gets an ETA, and a log plain lines" terminal_gets_an_eta

@@ -42,9 +42,10 @@ bad_options() {
     refused 'I/N' --shard 3/2
     refused 'from 1 to' -j 0
     refused 'NO_SUCH' --set NO_SUCH=1
-    refused 'needs --dut' --rtl x.sv
+    refused 'need --dut' --rtl x.sv
     refused 'go with --slurm' --shards 2
-    refused 'absent' --baseline absent
+    refused 'percentage' --min-coverage 101
+    refused '"auto", "on" or "off"' --tune yes
     mkdir empty
     refused 'holds no case' --cases empty
     expect_exit 2 "$LOCKSTEP" nightly

@@ -8,9 +8,9 @@ WORK=("${MUTANT[@]}" --seeds 1..150 --length 20 --no-shrink)
 start_and_freeze() {
     "$LOCKSTEP" nightly --json --dut demo-npu "${WORK[@]}" -j 2 -o "$SCRATCH/$1" >"$1.out" 2>&1 &
     running=$!
-    until grep -qs '"cases"' "$1/night.json"; do kill -0 $running; done
+    until grep -qs '"position"' "$1/night.json"; do kill -0 $running; done
     kill -STOP $running
-    jq -e '.finished == false and .targets[0].totals.cases < 150' "$1/night.json"
+    jq -e '.finished == false and .targets[0].cases < 150' "$1/night.json"
 }
 
 resumes_to_the_same() {
@@ -70,6 +70,15 @@ other_night_is_refused() {
     same_findings whole again
 }
 
+edited_case_is_refused() {
+    "$LOCKSTEP" gen --isa npu --seed 1 --length 5 -o suite/one
+    night 0 --cases suite -o listed
+    "$LOCKSTEP" gen --isa npu --seed 2 --length 5 -o other
+    cp other/prog_0.* suite/one
+    night 2 --cases suite -o listed
+    expect_text 'in the contents of the cases'
+}
+
 users_files_are_safe() {
     mkdir -p mine/traces
     echo precious | tee mine/report.html >mine/traces/my.trace
@@ -118,6 +127,7 @@ check "a night resumes after Ctrl-C" after_interrupt
 check "a running night keeps others out, and resumes after SIGKILL" after_kill
 check "a night resumes after writes have failed" after_full_disk
 check "another plan or other RTL in the directory is refused" other_night_is_refused
+check "so is a case that has been edited" edited_case_is_refused
 check "files that are not the night's are left alone" users_files_are_safe
 check "merged shards equal the single run" shards_merge_to_the_same
 check "so do their shrunk programs" shrunk_shards_merge_to_the_same

@@ -5,7 +5,7 @@
 
 #include "harness/nightly/line_coverage.h"
 #include "harness/nightly/report/report.h"
-#include "harness/result/result.h"
+
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/rng.h"
@@ -13,29 +13,58 @@
 
 enum { SHARDS = 3, SHUFFLED_CASES = 300, LONG_NIGHT = 20000 };
 
-static json_t *new_tally(unsigned number, unsigned count) {
-    return tally_create(json_pack("{s:{s:i}, s:[{s:s, s:s, s:s, s:[]}]}", "seeds", "first", 1,
-                                  "targets", "design", "d", "label", "d", "isa", "npu", "files"),
-                        (shard){number, count});
+static tally *new_tally(unsigned number, unsigned count) {
+    tally *night = tally_create((shard){number, count});
+    night->seeds = (seed_range){1, OPEN_SEEDS, true};
+    night->finished = true;
+    *(target_tally *)LIST_ADD(&night->targets) = (target_tally){.design = copy_string("d"),
+                                                                .label = copy_string("d"),
+                                                                .isa = copy_string("npu"),
+                                                                .has_seeds = true};
+    return night;
+}
+
+static void add_divergence(tally *night, uint64_t position, const char *signature,
+                           const char *signature_v1) {
+    run_result *result = result_new(VERDICT_DIVERGED, NULL);
+    result->divergence = divergence_new(DIVERGENCE_PROTOCOL, 0);
+    result->divergence->blamed.index = known_number(position);
+    result->divergence->signature = copy_string(signature);
+    result->divergence->signature_v1 = copy_if_any(signature_v1);
+    tally_add(night, (case_id){0, position}, result, 0);
+    result_free(result);
 }
 
 // A quarter each pass, give an error with a message of their own, or fall in one of two buckets.
-static void add_case(json_t *tally, uint64_t position) {
-    static const char *const verdicts[] = {"pass", "error", "diverged", "diverged"};
-    json_t *result = result_create(verdicts[position % 4]);
-    set_number(result, "retired", position);
-    set_text(result, "message", count_text(position).text);
-    if (result_is(result, "diverged"))
-        json_object_set_new(result, "divergence",
-                            json_pack("{s:s, s:I}", "signature", position % 2 ? "1:odd" : "1:even",
-                                      "index", (json_int_t)position));
-    tally_add(tally, (case_id){0, position}, result, 0);
-    json_decref(result);
+static void add_case(tally *night, uint64_t position) {
+    if (position % 4 >= 2) {
+        add_divergence(night, position, position % 2 ? "1:odd" : "1:even",
+                       position % 3 ? "1:a" : "1:b");
+        return;
+    }
+    run_result *result = result_new(position % 4 ? VERDICT_ERROR : VERDICT_PASS, NULL);
+    result->retired = position;
+    result_explain(result, "%s", count_text(position).text);
+    tally_add(night, (case_id){0, position}, result, 0);
+    result_free(result);
+}
+
+static night_summary *judge(tally *night) {
+    return summary_create(night, (summary_sources){(const char *[]){"."}, 1, true});
+}
+
+static json_t *report_of(tally *night) {
+    night_summary *summary = judge(night);
+    json_t *report = summary_to_json(summary);
+    summary_destroy(summary);
+    json_object_del(report, "shards");
+    json_object_del(report, "throughput");
+    return report;
 }
 
 static void order_and_sharding_make_no_difference(void **state) {
     (void)state;
-    json_t *whole = new_tally(1, 1), *shards[SHARDS];
+    tally *whole = new_tally(1, 1), *shards[SHARDS];
     uint64_t order[SHUFFLED_CASES] = {0};
     rng source = {7};
     for (uint32_t i = 0; i < SHUFFLED_CASES; i++) {
@@ -48,45 +77,74 @@ static void order_and_sharding_make_no_difference(void **state) {
         shards[i] = new_tally(i + 1, SHARDS);
     for (size_t i = 0; i < SHUFFLED_CASES; i++)
         add_case(shards[rng_below(&source, SHARDS)], order[i]);
-    for (unsigned i = 1; i < SHARDS; i++) {
+    for (unsigned i = 1; i < SHARDS; i++)
         tally_merge(shards[0], shards[i]);
-        json_decref(shards[i]);
-    }
-    const json_t *groups = json_object_get(shards[0], "groups");
-    assert_true(json_equal(groups, json_object_get(whole, "groups")));
-    assert_string_equal(get_text(group_first(json_object_get(groups, "d\n1:odd")), "case"),
+    json_t *merged = report_of(shards[0]), *single = report_of(whole);
+    assert_true(json_equal(merged, single));
+    const json_t *odd = json_array_get(json_object_get(merged, "buckets"), 1);
+    assert_string_equal(get_text(json_array_get(json_object_get(odd, "examples"), 0), "case"),
                         "seed 4");
-    assert_true(json_equal(json_object_get(tally_target(shards[0], 0), "totals"),
-                           json_object_get(tally_target(whole, 0), "totals")));
-    json_decref(shards[0]);
-    json_decref(whole);
+    json_decref(merged);
+    json_decref(single);
 }
 
-static char *junit_of(const json_t *tally) {
-    json_t *summary = summary_create(tally, (summary_sources){(const char *[]){"."}, 1, true});
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    junit_print(summary, out);
-    fclose(out);
-    json_decref(summary);
-    return text;
+static size_t stored_size(const tally *night) {
+    json_t *stored = record_to_json(&tally_layout, night);
+    size_t size = json_dumpb(stored, NULL, 0, 0);
+    json_decref(stored);
+    return size;
 }
 
 static void a_long_night_stays_small_and_loses_no_failure(void **state) {
     (void)state;
-    json_t *tally = new_tally(1, 1);
-    size_t early_size = 0;
+    tally *night = new_tally(1, 1);
+    size_t early_size = 0, size;
     for (uint64_t i = 0; i < LONG_NIGHT; i++) {
-        add_case(tally, i);
+        add_case(night, i);
         if (i == LISTED_SEEDS)
-            early_size = json_dumpb(tally, NULL, 0, 0);
+            early_size = stored_size(night);
     }
-    assert_in_range(json_dumpb(tally, NULL, 0, 0), early_size, early_size + 50);
-    char *junit = junit_of(tally);
+    assert_in_range(stored_size(night), early_size, early_size + 50);
+    night_summary *summary = judge(night);
+    char *junit;
+    FILE *out = open_memstream(&junit, &size);
+    junit_print(summary, out);
+    fclose(out);
     assert_non_null(strstr(junit, "diverged 1:odd\"><failure message=\"4,750 cases\""));
     free(junit);
-    json_decref(tally);
+    summary_destroy(summary);
+}
+
+// One broken rule, which version 1 split by the instruction that was running.
+static bucket_state state_of_split_bucket(const char *waived, const char *in_baseline) {
+    tally *night = new_tally(1, 1);
+    add_divergence(night, 0, "2:protocol:lane[3]", "1:protocol:-:A");
+    add_divergence(night, 1, "2:protocol:lane[3]", "1:protocol:-:B");
+    *(waiver *)LIST_ADD(&night->waivers) = (waiver){copy_string(waived), copy_string("why"), NULL};
+    *(baseline_bucket *)LIST_ADD(&night->baseline) =
+        (baseline_bucket){copy_string("d"), copy_string(in_baseline), false};
+    night_summary *summary = judge(night);
+    bucket_state found = summary->buckets.items->state;
+    assert_int_equal(summary->buckets.count, 1);
+    assert_int_equal(absent_status(night, night->baseline.items) == NULL,
+                     summary->buckets.items->is_known);
+    summary_destroy(summary);
+    return found;
+}
+
+static void signatures_of_version_1_keep_matching(void **state) {
+    (void)state;
+    assert_int_equal(state_of_split_bucket("1:protocol:*", "x"), BUCKET_WAIVED);
+    assert_int_equal(state_of_split_bucket("2:protocol:lane[3]", "x"), BUCKET_WAIVED);
+    assert_int_equal(state_of_split_bucket("1:protocol:-:A", "x"), BUCKET_NEW);
+    assert_int_equal(state_of_split_bucket("x", "1:protocol:-:B"), BUCKET_KNOWN);
+}
+
+static json_t *line_summary(const json_t *total) {
+    line_report report = line_report_create(total);
+    json_t *summary = line_report_to_json(&report);
+    line_report_free(&report);
+    return summary;
 }
 
 static void add_lines(json_t *total, const char *path, const char *records) {
@@ -109,7 +167,7 @@ static void a_line_needs_each_point_in_some_instance(void **state) {
               "C '\001f\002a.sv\001l\0023\001n\0022\001o\002else\001h\002one' 0\n"
               "C '\001f\002a.sv\001l\0029\001n\0021\001o\002block\001h\002one' 0\n");
     add_lines(total, path, "C '\001f\002a.sv\001l\0029\001n\0021\001o\002block\001h\002one' 1\n");
-    json_t *summary = line_coverage_summary(total);
+    json_t *summary = line_summary(total);
     char *text = json_dumps(json_object_get(summary, "files"), JSON_COMPACT);
     assert_string_equal(
         text, "[{\"file\":\"a.sv\",\"lines\":4,\"hit\":3,\"uncounted\":0,\"holes\":[3]}]");
@@ -129,15 +187,15 @@ static void probes_and_blocks_that_return_are_not_holes(void **state) {
     assert_true(file_replace(path, source, strlen(source), &why));
     json_t *total = json_pack("{s{sbsb}s{sb}}", path, "1-2 1:1 if", false, "3 3:1 if", false,
                               "rtl/probe.sv", "1 1:1 if", false);
-    json_t *probes = json_pack("[s]", "probe.sv");
-    line_coverage_drop_files(total, probes);
-    json_t *summary = line_coverage_summary(total);
+
+    line_coverage_drop_files(total, &(string_list){.items = (char *[]){"probe.sv"}, .count = 1});
+    json_t *summary = line_summary(total);
     json_t *expected = json_pack("[{sssisisis[i]}]", "file", path, "lines", 1, "hit", 0,
                                  "uncounted", 2, "holes", 3);
     assert_true(json_equal(json_object_get(summary, "files"), expected));
     json_decref(expected);
     json_decref(summary);
-    json_decref(probes);
+
     json_decref(total);
     directory_remove(directory);
     free(path);
@@ -147,6 +205,7 @@ static void probes_and_blocks_that_return_are_not_holes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(probes_and_blocks_that_return_are_not_holes),
+        cmocka_unit_test(signatures_of_version_1_keep_matching),
         cmocka_unit_test(order_and_sharding_make_no_difference),
         cmocka_unit_test(a_long_night_stays_small_and_loses_no_failure),
         cmocka_unit_test(a_line_needs_each_point_in_some_instance)};
