@@ -26,6 +26,7 @@ static const field binding_keys[] = {{"extends", &text_field},
                                      {"reference", &text_field},
                                      {"top", &text_field},
                                      {"sources", &paths_field},
+                                     {"checkout", &object_field},
                                      {"probes", &paths_field},
                                      {"ports_only_probes", &paths_field},
                                      {"black_box_probes", &paths_field},
@@ -291,10 +292,19 @@ static void override(json_t *document, const design_options *options) {
 
 static bool read_document(design_binding *binding, json_t *document, failure *why) {
     const json_t *minimum = json_object_get(document, "minimum_verilator");
+    const json_t *checkout = json_object_get(document, "checkout");
+    static const field checkout_keys[] = {
+        {"sources", &texts_field}, {"last_resort", &texts_field}, {0}};
+    if (checkout && !fields_check(checkout, checkout_keys, why)) {
+        binding->document = document;
+        return fail(why, "\"checkout\": %s", why->message);
+    }
     *binding = (design_binding){.reference = text_of(document, "reference"),
                                 .top = text_of(document, "top"),
                                 .driver = text_of(document, "driver"),
                                 .sources = texts_of(document, "sources"),
+                                .checkout_sources = texts_of(checkout, "sources"),
+                                .checkout_last_resort = texts_of(checkout, "last_resort"),
                                 .probes = texts_of(document, "probes"),
                                 .ports_only_probes = texts_of(document, "ports_only_probes"),
                                 .has_ports_only_probes = has_field(document, "ports_only_probes"),
@@ -344,10 +354,11 @@ design_binding *binding_load(const design_options *options, failure *why) {
 void binding_free(design_binding *binding) {
     if (!binding)
         return;
-    string_list *lists[] = {&binding->sources,           &binding->probes,
-                            &binding->ports_only_probes, &binding->black_box_probes,
-                            &binding->defines,           &binding->plusargs,
-                            &binding->verilator_flags,   &binding->mutants};
+    string_list *lists[] = {
+        &binding->sources, &binding->checkout_sources,  &binding->checkout_last_resort,
+        &binding->probes,  &binding->ports_only_probes, &binding->black_box_probes,
+        &binding->defines, &binding->plusargs,          &binding->verilator_flags,
+        &binding->mutants};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         strings_free(lists[i]);
     parameters_free(&binding->parameters);

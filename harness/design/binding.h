@@ -14,6 +14,7 @@ typedef struct {
     const char *driver; // A bundled driver's name, or the path of a C++ file.
     string_list sources, probes, ports_only_probes, black_box_probes;
     bool has_ports_only_probes;
+    string_list checkout_sources, checkout_last_resort; // Directories within a checkout.
     string_list defines; // NAME=VALUE, for the probes and the driver: "names", "ports" and the top.
     char *ties;          // "X(port,value)" for each of "ties".
     parameter_rules parameters;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/design/mutator.h"
 #include "harness/support/json_fields.h"
@@ -51,6 +52,7 @@ design *design_create(const design_options *options, const isa *set, build_varia
     built->options = *options;
     built->options.dut = options->dut ? options->dut : set->demo_design;
     built->variant = variant;
+    built->library_pin = -1;
     built->binding = binding_load(&built->options, why);
     design_facts facts;
     if (!built->binding || !check_isa(built, set, why) ||
@@ -69,6 +71,8 @@ void design_destroy(design *built) {
         return;
     strings_free(&(string_list){.items = built->plusargs, .count = built->plusarg_count});
     free(built->library);
+    if (built->library_pin >= 0)
+        close(built->library_pin);
     free(built->tool_version);
     binding_free(built->binding);
     free(built);

@@ -16,7 +16,9 @@ typedef enum {
 typedef struct {
     design_options options; // As given, with `dut` filled in.
     build_variant variant;
-    char *library; // Exports lockstep_design_main.
+    char *library;        // Exports lockstep_design_main.
+    int library_pin;      // Keeps it in the cache.
+    double build_seconds; // The CPU time that it took to build, then or earlier.
     // A hash of all that can change a result: the bytes that Verilator read, defines, parameters,
     // flags, plusargs, probes and driver. Tools, paths, waves and line coverage are not in it.
     char identity[33];

@@ -2,15 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
-#include "harness/design/file_list.h"
 #include "harness/design/sv_tokens.h"
 #include "harness/support/files.h"
 #include "harness/support/paths.h"
 
-enum { SOURCE_SIZE_LIMIT = 256 << 20, SOURCE_COUNT_LIMIT = 20000 };
+enum { SOURCE_COUNT_LIMIT = 20000 };
 
 static void add_name(json_t *names, sv_token name) {
     if (!json_object_getn(names, name.text, name.length))
@@ -47,6 +45,8 @@ static void index_names(source_file *file) {
     file->declared = json_object();
     file->mentioned = json_object();
     file->needed_first = json_object();
+    file->bound_to = json_object();
+    bool in_module = false;
     sv_token before = sv_first_token(""), token = sv_first_token(file->text);
     while (token.kind != SV_END) {
         sv_token next = sv_next_token(token);
@@ -54,6 +54,9 @@ static void index_names(source_file *file) {
             index_directive(file, token, next);
         else if (token.kind == SV_WORD)
             index_word(file, before, token, next);
+        in_module = sv_token_is(token, "module") || (in_module && !sv_token_is(token, "endmodule"));
+        if (sv_token_is(token, "bind") && !in_module)
+            add_name(file->bound_to, next);
         before = token;
         token = next;
     }
@@ -112,38 +115,35 @@ source_file *sources_add_file(source_set *set, const char *path, source_origin o
     return file;
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path_name(path), '.');
-    return dot && strcasecmp(dot, extension) == 0;
+static bool is_source(const char *path, const source_list *list) {
+    bool is_listed = false;
+    for (size_t i = 1; i < list->extensions.count; i++)
+        is_listed |= ends_with(path, list->extensions.items[i]);
+    return (is_listed || path_has_extension(path, ".sv .v .svh .vh")) && path_is_file(path);
 }
 
-static bool add_directory(source_set *set, const char *path, failure *why);
-
-static bool add_directory_entry(source_set *set, const char *path, failure *why) {
-    // Links to directories are not followed, since they may form a circle.
-    struct stat status;
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return add_directory(set, path, why);
-    bool is_source = has_extension(path, ".sv") || has_extension(path, ".v") ||
-                     has_extension(path, ".svh") || has_extension(path, ".vh");
-    return !is_source || !path_is_file(path) || sources_add_file(set, path, ORIGIN_FOUND, why);
+static source_origin origin_below(const char *path, source_origin origin, const source_list *list) {
+    for (size_t i = 0; i < list->last_resort.count; i++)
+        if (path_ends_with(path, list->last_resort.items[i]))
+            return ORIGIN_LAST_RESORT;
+    return origin < ORIGIN_FOUND ? origin : ORIGIN_FOUND;
 }
 
-static bool add_directory(source_set *set, const char *path, failure *why) {
+bool sources_add_directory(source_set *set, const char *path, source_origin origin,
+                           const source_list *list, failure *why) {
     string_list entries = {0};
     bool added = paths_in(path, &entries, why);
-    for (size_t i = 0; added && i < entries.count; i++)
-        added = add_directory_entry(set, entries.items[i], why);
+    for (size_t i = 0; added && i < entries.count; i++) {
+        const char *entry = entries.items[i];
+        // Links to directories are not followed, since they may form a circle.
+        struct stat status;
+        if (lstat(entry, &status) == 0 && S_ISDIR(status.st_mode))
+            added = sources_add_directory(set, entry, origin_below(entry, origin, list), list, why);
+        else if (is_source(entry, list))
+            added = sources_add_file(set, entry, origin, why);
+    }
     strings_free(&entries);
     return added;
-}
-
-bool sources_add(source_set *set, const char *path, failure *why) {
-    if (has_extension(path, ".f") && !path_is_directory(path))
-        return file_list_read(set, path, why);
-    if (!path_is_directory(path))
-        return sources_add_file(set, path, ORIGIN_NAMED, why);
-    return add_directory(set, path, why);
 }
 
 void sources_free(source_set *set) {
@@ -154,11 +154,10 @@ void sources_free(source_set *set) {
         json_decref(file->declared);
         json_decref(file->mentioned);
         json_decref(file->needed_first);
+        json_decref(file->bound_to);
         strings_free(&file->includes);
         free(file);
     }
     free(set->files);
     json_decref(set->index_by_path);
-    strings_free(&set->include_directories);
-    strings_free(&set->flags);
 }

@@ -1,21 +1,19 @@
 #include "harness/verilator/compile.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/support/cache.h"
+#include "harness/support/cores.h"
 #include "harness/support/files.h"
 #include "harness/support/installation.h"
 #include "harness/support/numbers.h"
 #include "harness/support/paths.h"
-#include "harness/verilator/compile_jobs.h"
-
-// Debian's SystemC links only with C++17.
-static const char common_flags[] = "-std=gnu++17 -fPIC -fno-semantic-interposition -pipe -w "
-                                   "-fcf-protection=none -DVERILATOR=1 -DVL_USER_FINISH "
-                                   "-DVL_USER_STOP -DVL_USER_FATAL";
-// The second flag merges narrow loads, which halves the cost of a probe that compares arrays.
-static const char hot_flags[] = "-O1 -fexpensive-optimizations", cold_flags[] = "-O0";
+#include "harness/support/shell_word.h"
+#include "harness/support/text_file.h"
+#include "harness/support/tool_process.h"
 
 // Each run of the compiler spends a second or more on headers, so files are joined into units.
 // Those of a large design grow, as its headers do, up to what a compiler holds in about a gigabyte.
@@ -24,205 +22,236 @@ enum { FIRST_UNIT_BYTES = 600 << 10, LARGEST_UNIT_BYTES = 3 << 20 };
 typedef struct {
     const recipe *plan;
     const char *directory;
-    char *compiler;
-    char *makefile;    // Vdut_classes.mk, which lists what to compile.
-    digest model_hash; // Of the generated headers.
-    job_list jobs;
+    byte_buffer settings;     // For the makefile.
+    digest tools, model;      // Of all that an object depends on, and of the generated headers too.
+    bool shares_model;        // Its objects depend on nothing else.
+    string_list made, cached; // Objects that make is to build, and where the cache will keep them.
     failure *why;
 } compilation;
 
-void digest_compiler_flags(digest *key) {
-    digest_text(key, common_flags);
-    digest_text(key, hot_flags);
-    digest_text(key, cold_flags);
-}
-
-// The words of "NAME += \ ..." or "NAME = ...".
-static void read_variable(const compilation *build, const char *name, string_list *words) {
-    char *start = format_string("\n%s ", name);
-    const char *at = strstr(build->makefile, start);
-    free(start);
-    for (bool continued = at; continued;) {
-        const char *end = strchrnul(at + 1, '\n'), *equals = memchr(at, '=', (size_t)(end - at));
-        continued = *end && end[-1] == '\\';
-        at = equals ? equals + 1 : at;
-        char *line = format_string("%.*s", (int)(end - at) - continued, at);
-        strings_add_words(words, line);
-        free(line);
-        at = end;
+static void reuse_object(compilation *build, const char *name, const digest *key) {
+    char *path = format_string("%s/%s.o", build->directory, name);
+    char *cached = cache_path("objects", key, ".o", &(failure){0});
+    byte_buffer object = {0};
+    if (cached &&
+        !(cache_read(cached, &object) && file_replace_with_buffer(path, &object, build->why))) {
+        strings_add(&build->made, path);
+        strings_add(&build->cached, cached);
     }
-}
-
-static bool switch_is_on(const compilation *build, const char *name) {
-    string_list value = {0};
-    read_variable(build, name, &value);
-    bool on = strings_contain(&value, "1");
-    strings_free(&value);
-    return on;
-}
-
-static string_list runtime_flags(const compilation *build, const char *optimization) {
-    string_list flags = {0};
-    strings_add(&flags, build->compiler);
-    strings_add_words(&flags, common_flags);
-    strings_add_words(&flags, optimization);
-    strings_take(&flags, format_string("-DVM_SC=%d", build->plan->is_systemc));
-    return flags;
-}
-
-static string_list model_flags(const compilation *build, const char *optimization) {
-    static const char *const switches[] = {"VM_TIMING", "VM_COVERAGE", "VM_TRACE", "VM_TRACE_FST"};
-    string_list flags = runtime_flags(build, optimization);
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        strings_take(&flags,
-                     format_string("-D%s=%d", switches[i], switch_is_on(build, switches[i])));
-    if (switch_is_on(build, "VM_TIMING"))
-        strings_add(&flags, "-fcoroutines");
-    return flags;
-}
-
-static void add_include_directory_of(string_list *command, const char *file) {
-    strings_add(command, "-I");
-    strings_take(command, path_directory(file));
-}
-
-// Takes `command`. `key` covers the source and its headers; paths stay out of it.
-static bool add_job(compilation *build, string_list command, const char *source, digest key) {
-    const recipe *plan = build->plan;
-    digest_strings(&key, &command);
-    digest_program(&key, build->compiler);
-    digest_text(&key, plan->tool.version);
-    strings_take(&command, format_string("-I%s", build->directory));
-    strings_take(&command, format_string("-I%s/include", plan->tool.root));
-    strings_take(&command, format_string("-I%s/include/vltstd", plan->tool.root));
-    add_include_directory_of(&command, plan->public_header);
-    strings_add(&command, "-I");
-    strings_take(&command, installation_path(INSTALLED_RTL_BIND, "drivers", build->why));
-    strings_add(&command, source);
-    strings_add_words(&command, "-c -o");
-    job_list *jobs = &build->jobs;
-    strings_take(&command, format_string("%s/%zu.o", build->directory, jobs->count));
-    char *object = cache_path("objects", &key, ".o", build->why);
-    jobs->items = reserve_array(jobs->items, &jobs->capacity, jobs->count + 1, sizeof *jobs->items);
-    jobs->items[jobs->count++] = (compile_job){.command = command, .object = object};
-    return object;
-}
-
-static bool add_unit(compilation *build, byte_buffer *text, const char *optimization) {
-    char *path = format_string("%s/unit%zu.cpp", build->directory, build->jobs.count);
-    digest key = build->model_hash;
-    digest_bytes(&key, text->bytes, text->size);
-    bool added = file_replace(path, text->bytes, text->size, build->why) &&
-                 add_job(build, model_flags(build, optimization), path, key);
-    text->size = 0;
+    free(cached);
     free(path);
-    return added;
 }
 
-static bool append_class(compilation *build, const char *name, byte_buffer *unit) {
+static bool add_unit(compilation *build, const char *kind, size_t number, byte_buffer *text) {
+    char *name = format_string("%s%zu", kind, number);
     char *path = format_string("%s/%s.cpp", build->directory, name);
-    byte_buffer text = {0};
-    bool read = file_read(path, SIZE_MAX, &text, build->why);
-    buffer_append(unit, text.bytes, text.size);
-    buffer_free(&text);
+    digest key = build->model;
+    digest_text(&key, kind);
+    digest_bytes(&key, text->bytes, text->size);
+    if (build->shares_model)
+        reuse_object(build, name, &key);
+    buffer_print(&build->settings, "UNITS += %s.o\n", name);
+    bool written = file_replace_with_buffer(path, text, build->why);
     free(path);
-    return read;
+    free(name);
+    return written;
 }
 
-static bool add_model(compilation *build, const char *classes, const char *support,
-                      const char *optimization) {
-    string_list names = {0};
-    read_variable(build, classes, &names);
-    read_variable(build, support, &names);
-    byte_buffer unit = {0};
-    size_t full = FIRST_UNIT_BYTES;
+static bool add_units(compilation *build, const string_list *generated, bool is_cold) {
+    byte_buffer unit = {0}, text = {0};
+    size_t full = FIRST_UNIT_BYTES, number = 0;
     bool added = true;
-    for (size_t i = 0; added && i < names.count; i++) {
-        added = append_class(build, names.items[i], &unit);
-        if (added && (unit.size >= full || i + 1 == names.count)) {
-            added = add_unit(build, &unit, optimization);
+    for (size_t i = 0; added && i <= generated->count; i++) {
+        const char *path = i < generated->count ? generated->items[i] : "";
+        const char *name = path_name(path);
+        if (starts_with(name, "Vdut") && ends_with(name, ".cpp") &&
+            ends_with(name, "__Slow.cpp") == is_cold) {
+            added = file_read(path, SIZE_MAX, &text, build->why);
+            buffer_append(&unit, text.bytes, text.size);
+            buffer_free(&text);
+        }
+        if (added && unit.size && (unit.size >= full || !*path)) {
+            added = add_unit(build, is_cold ? "cold" : "hot", number++, &unit);
             full = smaller(full + full / 8, LARGEST_UNIT_BYTES);
         }
     }
     buffer_free(&unit);
-    strings_free(&names);
     return added;
 }
 
-static bool add_runtime(compilation *build) {
-    string_list names = {0};
-    read_variable(build, "VM_GLOBAL_FAST", &names);
-    read_variable(build, "VM_GLOBAL_SLOW", &names);
-    bool added = true;
-    for (size_t i = 0; added && i < names.count; i++) {
-        string_list flags = runtime_flags(build, hot_flags);
-        if (strcmp(names.items[i], "verilated_timing") == 0)
-            strings_add(&flags, "-fcoroutines");
-        char *path = format_string("%s/include/%s.cpp", build->plan->tool.root, names.items[i]);
-        digest key = {0};
-        digest_text(&key, names.items[i]);
-        added = add_job(build, flags, path, key);
-        free(path);
+static bool add_runtime(compilation *build, const char *include, const char *classes) {
+    string_list paths = {0};
+    bool listed = paths_in(include, &paths, build->why);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *file = path_name(paths.items[i]);
+        char *name = format_string("%.*s", (int)strcspn(file, "."), file);
+        char *entry = format_string("%s \\\n", name);
+        digest key = build->tools;
+        digest_text(&key, name);
+        if (ends_with(file, ".cpp") && strstr(classes, entry))
+            reuse_object(build, name, &key);
+        free(entry);
+        free(name);
     }
-    strings_free(&names);
-    return added;
+    strings_free(&paths);
+    return listed;
 }
 
-static bool add_driver(compilation *build) {
-    string_list flags = model_flags(build, hot_flags);
-    for (size_t i = 0; i < build->plan->parameters.count; i++)
-        strings_take(&flags,
-                     format_string("-DLOCKSTEP_PARAMETER_%s", build->plan->parameters.items[i]));
-    const string_list *defines = &build->plan->target->binding->defines;
-    for (size_t i = 0; i < defines->count; i++)
-        strings_take(&flags, format_string("-D%s", defines->items[i]));
-    strings_take(&flags, format_string("-DLOCKSTEP_TIES=%s", build->plan->target->binding->ties));
-    digest key = build->model_hash;
-    digest_text(&key, build->plan->driver_hash.hex);
-    return add_job(build, flags, build->plan->driver, key);
+// `text` is for the shell, and make must not change it.
+static void set_variable(compilation *build, const char *name, const char *text) {
+    buffer_print(&build->settings, "%s += ", name);
+    for (; *text; text++)
+        buffer_print(&build->settings, *text == '$' ? "$%c" : *text == '#' ? "\\%c" : "%c", *text);
+    buffer_print(&build->settings, "\n");
 }
 
-// Newer Verilators carry an FST writer of their own, which calls LZ4.
-static bool needs_lz4(const compilation *build) {
-    char *writer = path_join(build->plan->tool.root, "include/fstcpp");
-    bool needed = path_is_directory(writer);
-    free(writer);
-    return needed;
+static void set_word(compilation *build, const char *name, const char *prefix, const char *text) {
+    char *whole = format_string("%s%s", prefix, text), *word = shell_word(whole);
+    set_variable(build, name, word);
+    free(word);
+    free(whole);
 }
 
-static bool link_library(const compilation *build, const char *library) {
+static void add_driver(compilation *build) {
+    const build_request *request = build->plan->request;
+    const design_binding *binding = request->target->binding;
+    size_t start = build->settings.size;
+    for (size_t i = 0; i < request->parameters.count; i++)
+        set_word(build, "DRIVER_FLAGS", "-DLOCKSTEP_PARAMETER_", request->parameters.items[i]);
+    for (size_t i = 0; i < binding->defines.count; i++)
+        set_word(build, "DRIVER_FLAGS", "-D", binding->defines.items[i]);
+    set_word(build, "DRIVER_FLAGS", "-DLOCKSTEP_TIES=", binding->ties);
+    bool is_own = *binding->driver == '/';
+    set_word(build, "DRIVER", is_own ? "" : "drivers/",
+             is_own ? request->driver : path_name(request->driver));
+    digest key = build->model;
+    digest_text(&key, request->driver_hash.hex);
+    digest_bytes(&key, build->settings.bytes + start, build->settings.size - start);
+    if (build->shares_model && !is_own)
+        reuse_object(build, "driver", &key);
+}
+
+// The flags are in make's own syntax, as Verilator would write them.
+static void add_user_code(compilation *build, bool calls_c) {
+    const source_list *list = build->plan->order.list;
+    if (!calls_c && *build->plan->request->target->binding->driver != '/')
+        return;
+    char *library = installation_path(INSTALLED_LIBRARIES, "liblockstep.so", build->why);
+    set_word(build, "LIBLOCKSTEP", "", library);
+    free(library);
+    for (size_t i = 0; i < list->c_files.count; i++) {
+        char *name = format_string("user%zu_SOURCE", i);
+        buffer_print(&build->settings, "USER_OBJECTS += user%zu.o\n", i);
+        set_word(build, name, "", list->c_files.items[i]);
+        free(name);
+    }
+    for (size_t i = 0; i < list->c_flags.count; i++)
+        buffer_print(&build->settings, "USER_CFLAGS += %s\n", list->c_flags.items[i]);
+    for (size_t i = 0; i < list->link_flags.count; i++)
+        buffer_print(&build->settings, "USER_LDFLAGS += %s\n", list->link_flags.items[i]);
+}
+
+// With links, the compiler's command is the same for every checkout, as ccache likes it.
+static void add_link(const compilation *build, const char *name, const char *target) {
+    char *path = path_join(build->directory, name);
+    if (symlink(target, path) != 0)
+        fail(build->why, "%s: cannot be made", path); // make then says what it lacks.
+    free(path);
+}
+
+static bool write_settings(compilation *build, const compiler *tool, bool calls_c) {
+    const build_request *request = build->plan->request;
+    char *include = path_join(request->tool.root, "include");
+    char *classes_path = path_join(build->directory, "Vdut_classes.mk");
+    char *settings_path = path_join(build->directory, "settings.mk");
+    add_link(build, "verilator", include);
+    add_link(build, "drivers", request->drivers);
+    add_link(build, "lockstep", request->headers);
+    set_variable(build, "COMPILER", tool->command);
+    buffer_print(&build->settings, "VM_SC = %d\n", request->is_systemc);
+    byte_buffer classes = {0};
+    string_list generated = {0};
+    build->tools = build->plan->runtime;
+    digest_text(&build->tools, tool->hash.hex);
+    build->model = build->tools;
+    digest_text(&build->model, build->plan->tooling.hex);
+    bool written = file_read(classes_path, SIZE_MAX, &classes, build->why) &&
+                   digest_headers(&build->model, build->directory, build->why) &&
+                   paths_in(build->directory, &generated, build->why) &&
+                   add_units(build, &generated, false) && add_units(build, &generated, true) &&
+                   add_runtime(build, include, (char *)classes.bytes);
+    add_driver(build);
+    add_user_code(build, calls_c);
+    written = written &&
+              file_replace(settings_path, build->settings.bytes, build->settings.size, build->why);
+    strings_free(&generated);
+    buffer_free(&classes);
+    free(settings_path);
+    free(classes_path);
+    free(include);
+    return written;
+}
+
+static bool run_make(const char *directory, const char *goal, failure *why) {
+    char *make = make_find(why), *output = NULL;
+    if (!make)
+        return false;
     string_list command = {0};
-    strings_add(&command, build->compiler);
-    strings_add_words(&command, "-shared -pthread -Wl,-Bsymbolic-functions -Wl,--as-needed -o");
-    strings_add(&command, library);
-    for (size_t i = 0; i < build->jobs.count; i++)
-        strings_add(&command, build->jobs.items[i].object);
-    if (switch_is_on(build, "VM_TRACE_FST"))
-        strings_add_words(&command, needs_lz4(build) ? "-lz -llz4" : "-lz");
-    if (build->plan->is_systemc)
-        strings_add(&command, "-lsystemc");
-    strings_add(&command, "-latomic");
-    bool linked = tool_run(&command, NULL, build->why);
+    // A make that started lockstep must not pass its options on.
+    strings_add_words(&command, "/usr/bin/env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u MAKEFILES");
+    strings_take(&command, make);
+    strings_add_words(&command, "--silent --no-builtin-rules -f drivers/design.mk -C");
+    strings_add(&command, directory);
+    strings_take(&command, format_string("-j%u", available_cores()));
+    strings_add_words(&command, goal);
+    bool made = tool_run(&command, &output, why);
+    if (made)
+        fputs(output, stderr);
+    free(output);
     strings_free(&command);
-    return linked;
+    return made || fail(why, "the C++ compiler failed; its messages are above") || no_build(why);
 }
 
-bool compile_design(const recipe *plan, const char *directory, const char *library, failure *why) {
-    char *makefile_path = path_join(directory, "Vdut_classes.mk");
-    byte_buffer makefile = {0};
-    compilation build = {.plan = plan, .directory = directory, .why = why};
-    bool ready = (build.compiler = compiler_find(why)) &&
-                 file_read(makefile_path, SIZE_MAX, &makefile, why) &&
-                 digest_headers(&build.model_hash, directory, why);
-    build.makefile = (char *)makefile.bytes;
-    // The longest jobs start first.
-    bool built = ready && add_model(&build, "VM_CLASSES_FAST", "VM_SUPPORT_FAST", hot_flags) &&
-                 add_runtime(&build) && add_driver(&build) &&
-                 add_model(&build, "VM_CLASSES_SLOW", "VM_SUPPORT_SLOW", cold_flags) &&
-                 jobs_run(&build.jobs, why) && link_library(&build, library);
-    jobs_free(&build.jobs);
-    buffer_free(&makefile);
-    free(makefile_path);
-    free(build.compiler);
+static bool add_input(void *inputs, char *path, failure *why) {
+    (void)why;
+    if (path_is_file(path))
+        strings_add(inputs, path);
+    return true;
+}
+
+// Objects from a driver that was saved meanwhile must not be kept under its old hash.
+static bool keep_objects(const compilation *build) {
+    digest driver;
+    const build_request *request = build->plan->request;
+    bool kept = request_digest_driver(request, &driver, build->why);
+    if (kept && strcmp(driver.hex, request->driver_hash.hex) != 0)
+        return fail(build->why, "%s or its headers changed during the build; run it again",
+                    request->driver) ||
+               no_build(build->why);
+    for (size_t i = 0; kept && i < build->made.count; i++)
+        kept = !path_is_file(build->made.items[i]) ||
+               cache_store(build->made.items[i], build->cached.items[i], build->why);
+    return kept;
+}
+
+bool compile_design(const recipe *plan, const compiler *tool, const char *directory,
+                    compile_mode mode, manifest *inputs, failure *why) {
+    // The directory is already set up for the second half of a tuned build.
+    if (mode == COMPILE_TUNED)
+        return run_make(directory, "retune", why) && run_make(directory, "PROFILE=use", why);
+    compilation build = {.plan = plan,
+                         .directory = directory,
+                         .shares_model = mode == COMPILE_QUICK && !inputs->calls_c,
+                         .why = why};
+    char *listing = path_join(directory, "inputs.txt");
+    bool built = write_settings(&build, tool, inputs->calls_c) &&
+                 run_make(directory, mode == COMPILE_QUICK ? "" : "PROFILE=generate", why) &&
+                 keep_objects(&build) &&
+                 (!path_is_file(listing) ||
+                  text_file_read_lines(listing, SIZE_MAX, add_input, &inputs->compiled, why));
+    free(listing);
+    buffer_free(&build.settings);
+    strings_free(&build.made);
+    strings_free(&build.cached);
     return built;
 }

@@ -11,7 +11,7 @@ enum { MOST_SIGNALS_NAMED = 6 };
 
 static bool is_about_probe(const recipe *plan, const char *line) {
     for (size_t i = 0; i < plan->order.count; i++) {
-        const source_file *file = plan->order.items[i].file;
+        const source_file *file = plan->order.files[i];
         // Verilator 5.006 prints a path only up to its first space.
         if (file->origin == ORIGIN_PROBE &&
             memmem(line, strlen(line), file->path, strcspn(file->path, " ")))
@@ -62,26 +62,73 @@ static void name_missing_signals(const design_binding *binding, const string_lis
          binding->has_ports_only_probes ? "--ports-only" : "`bisect --black-box`");
 }
 
+static bool is_declared(const recipe *plan, const char *name) {
+    for (size_t i = 0; i < plan->order.count; i++)
+        if (json_object_get(plan->order.files[i]->declared, name))
+            return true;
+    return false;
+}
+
+// The rest of the line in which `text` first stands, as the length and start for a %.*s.
+#define LINE_FROM(text) (int)strcspn(text, "\n"), text
+
+static void name_cause(const recipe *plan, const char *output, failure *why) {
+    const design *target = plan->request->target;
+    const char *top = target->binding->top, *first = strstr(output, "%Error");
+    const char *refusal = strstr(output, "%Error-USER"), *delay = strstr(output, "%Error-STMTDLY");
+    char *quoted_top = format_string("'%s'", top), *lacked = NULL;
+    char *neighbour = sources_missing_neighbour(&plan->order, output, &lacked);
+    if (refusal)
+        fail(why, "the design refuses to be built: %.*s", LINE_FROM(strchr(refusal, ' ') + 1));
+    else if (delay)
+        fail(why,
+             "%.*s the design waits on a delay, and no time passes within a cycle of lockstep's "
+             "clock. Add --no-timing to the list to leave the delay out, or use `lockstep flags` "
+             "with your own testbench",
+             (int)strcspn(strchr(delay, ' ') + 1, " "), strchr(delay, ' ') + 1);
+    else if (!is_declared(plan, top) && strstr(output, quoted_top) &&
+             !strstr(output, "syntax error"))
+        fail(why, "the sources have no module %s; --top or a binding names another", top);
+    else if (neighbour)
+        fail(why,
+             "%s is in %s, which is not among the sources; add it, or its directory, with --rtl",
+             lacked, neighbour);
+    else
+        fail(why, "Verilator could not build %s; its messages are above, and begin: %.*s",
+             target->options.dut, LINE_FROM(first ? first : output));
+    free(quoted_top);
+    free(neighbour);
+    free(lacked);
+}
+
 void diagnose_verilator(const recipe *plan, char *output, failure *why) {
-    const design_binding *binding = plan->target->binding;
+    const design_binding *binding = plan->request->target->binding;
+    const char *option = strstr(output, "%Error: Invalid option: ");
+    if (option) {
+        fail(why,
+             "the source list or the binding has an option that is neither Verilator's nor known "
+             "to be harmless: %.*s",
+             LINE_FROM(strchr(option + strlen("%Error:"), ':') + 2));
+        return;
+    }
+    name_cause(plan, output, why);
+    bool has_top =
+        is_declared(plan, binding->top) || !starts_with(why->message, "the sources have no");
     string_list missing = {0};
     for (char *line; (line = strsep(&output, "\n"));) {
         const char *name = is_about_probe(plan, line) ? missing_name(line) : NULL;
         if (name)
             strings_add_once(&missing, name);
     }
-    if (missing.count)
+    if (missing.count && has_top)
         name_missing_signals(binding, &missing, why);
-    else
-        fail(why, "Verilator could not build %s; its messages are above",
-             plan->target->options.dut);
     strings_free(&missing);
 
-    if (verilator_is_older(&plan->tool, binding->minimum_verilator))
-        fail(why,
-             "%s\nThis is %s, but the design needs a newer one, such as %s (%s). Set VERILATOR to "
-             "it.",
-             why->message, plan->tool.version, binding->minimum_verilator,
-             binding->minimum_verilator_reason);
+    if (verilator_is_older(&plan->request->tool, binding->minimum_verilator))
+        fail(
+            why,
+            "%s\nThis is %s, but the design needs a newer one, such as %s (%s). " GETTING_VERILATOR,
+            why->message, plan->request->tool.version, binding->minimum_verilator,
+            binding->minimum_verilator_reason);
     no_build(why);
 }

@@ -1,4 +1,4 @@
-// Explains a failure of Verilator in terms of the binding.
+// Explains a failure of Verilator in terms of the sources and the binding.
 #ifndef HARNESS_VERILATOR_DIAGNOSIS_H
 #define HARNESS_VERILATOR_DIAGNOSIS_H
 

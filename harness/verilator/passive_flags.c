@@ -9,19 +9,14 @@
 #include "sim/support/alloc.h"
 
 static bool add_probes(const string_list *probes, string_list *flags, failure *why) {
-    source_set sources = {0};
     source_order order = {0};
-    bool read = true;
-    for (size_t i = 0; read && i < probes->count; i++)
-        read = sources_add_file(&sources, probes->items[i], ORIGIN_PROBE, why);
-    read = read && sources_order(&sources, "", &order, why);
-    for (size_t i = 0; i < sources.include_directories.count; i++)
-        strings_take(flags, format_string("-I%s", sources.include_directories.items[i]));
+    bool read = sources_arrange(&order, &(source_list){0}, probes, "", ARRANGE_NEEDED, why);
+    for (size_t i = 0; i < order.search_directories.count; i++)
+        strings_take(flags, format_string("-I%s", order.search_directories.items[i]));
     for (size_t i = 0; i < order.count; i++)
-        if (!order.items[i].is_included)
-            strings_add(flags, order.items[i].file->path);
-    free(order.items);
-    sources_free(&sources);
+        if (!order.files[i]->is_included)
+            strings_add(flags, order.files[i]->path);
+    source_order_free(&order);
     return read;
 }
 

@@ -21,7 +21,7 @@ static char *find_verilator(const char *oldest, failure *why) {
         return NULL;
     char *found = format_string("%s, %s", tool.path, tool.version);
     if (verilator_is_older(&tool, oldest)) {
-        fail(why, "%s is older than %s; set VERILATOR to a newer one", found, oldest);
+        fail(why, "%s is older than %s. " GETTING_VERILATOR, found, oldest);
         free(found);
         found = NULL;
     }
@@ -31,7 +31,14 @@ static char *find_verilator(const char *oldest, failure *why) {
 
 static char *find_compiler(const char *unused, failure *why) {
     (void)unused;
-    return compiler_find(why);
+    compiler tool = {0};
+    compiler_find(&tool, why);
+    return tool.command;
+}
+
+static char *find_make(const char *unused, failure *why) {
+    (void)unused;
+    return make_find(why);
 }
 
 static char *find_data(const char *name, failure *why) {
@@ -54,13 +61,16 @@ static char *find_program(const char *name, failure *why) {
 }
 
 static char *find_header(const char *name, failure *why) {
-    char *compiler = compiler_find(why), *output = NULL;
-    if (!compiler)
+    char *compile = find_compiler(NULL, why), *output = NULL;
+    if (!compile)
         return NULL;
     string_list command = {0};
-    strings_take(&command, compiler);
-    strings_add_words(&command, "-std=gnu++17 -M -x c++ /dev/null -include");
-    strings_add(&command, name);
+    strings_add_words(&command, "/bin/sh -c");
+    strings_take(
+        &command,
+        format_string("%s -I\"${SYSTEMC_INCLUDE:-.}\" -std=gnu++17 -M -x c++ /dev/null -include %s",
+                      compile, name));
+    free(compile);
     tool_process process;
     bool found = tool_start(&process, &command, why) && tool_finish(&process, &output);
     free(output);
@@ -78,7 +88,8 @@ static const struct {
     {"compiler", "building designs", true, find_compiler, NULL, "g++"},
     {"probes", "building designs", true, find_data, "", NULL},
     {"cache", "keeping built designs", true, find_cache, NULL, NULL},
-    {"make", "a testbench's own Verilator build", false, find_program, "make", "make"},
+    {"make", "building designs", true, find_make, NULL, "make"},
+    {"recent", "openTPU's own RTL", false, find_verilator, "5.052", NULL},
     {"systemc", "--kernel systemc", false, find_header, "systemc", "libsystemc-dev"},
     {"zlib", "--wave", false, find_header, "zlib.h", "zlib1g-dev"},
     {"lz4", "--wave with a recent Verilator", false, find_header, "lz4.h", "liblz4-dev"},

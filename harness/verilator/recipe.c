@@ -3,165 +3,184 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/design/binding.h"
 #include "harness/support/installation.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
-#include "harness/verilator/compile.h"
 #include "sim/support/alloc.h"
 
-static bool add_rtl(recipe *plan, failure *why) {
-    const design_options *options = &plan->target->options;
-    string_list paths = {0};
-    for (size_t i = 0; i < options->rtl_count; i++)
-        strings_add(&paths, options->rtl[i]);
-    if (!paths.count)
-        strings_add_all(&paths, &plan->target->binding->sources);
-    bool added =
-        paths.count || fail(why, "--dut %s checks your own RTL: name it with --rtl", options->dut);
-    for (size_t i = 0; added && i < paths.count; i++)
-        added = sources_add(&plan->sources, paths.items[i], why);
-    if (added && !plan->sources.count)
-        added = fail(why, "%s: holds no Verilog source", paths.items[0]);
-    strings_free(&paths);
-    return added;
-}
-
-static bool add_probes(recipe *plan, failure *why) {
-    const design *target = plan->target;
-    string_list files = {0};
-    bool added = true;
-    if (target->variant == BUILD_BLACK_BOX)
-        strings_add_all(&files, &target->binding->black_box_probes);
-    else
-        added = binding_add_probes(target->binding, target->options.ports_only, &files, why);
-    for (size_t i = 0; added && i < files.count; i++)
-        added = sources_add_file(&plan->sources, files.items[i], ORIGIN_PROBE, why);
-    strings_free(&files);
-    return added;
-}
-
-bool recipe_read_sources(recipe *plan, const design *target, failure *why) {
-    plan->target = target;
-    return add_rtl(plan, why) && add_probes(plan, why) &&
-           sources_order(&plan->sources, target->binding->top, &plan->order, why);
-}
-
-void recipe_list_rtl(const recipe *plan, source_texts *rtl) {
-    for (size_t i = 0; i < plan->order.count; i++) {
-        const source_file *file = plan->order.items[i].file;
-        if (file->origin != ORIGIN_PROBE && !plan->order.items[i].is_included) {
-            strings_add(&rtl->paths, file->path);
-            strings_add(&rtl->texts, file->text);
-        }
-    }
-}
-
-static bool add_mutants(recipe *plan, failure *why) {
-    const design *target = plan->target;
-    if (!design_options_mutant(&target->options))
-        return true;
-    source_texts rtl = {0};
-    recipe_list_rtl(plan, &rtl);
-    bool edited = design_mutator->edit(&target->options, target->binding, &rtl, &plan->edits, why);
-    source_texts_free(&rtl);
-    return edited;
-}
-
-static bool find_driver(recipe *plan, failure *why) {
-    const design_options *options = &plan->target->options;
-    const char *kernel = options->kernel ? options->kernel : "verilator";
-    plan->is_systemc = strcmp(kernel, "systemc") == 0;
-    const char *driver = plan->target->binding->driver;
-    char *name = format_string("drivers/%s_%s.cpp", driver, kernel);
-    plan->driver =
-        *driver == '/' ? copy_string(driver) : installation_path(INSTALLED_RTL_BIND, name, why);
-    plan->public_header = installation_path(INSTALLED_HEADERS, "lockstep.h", why);
-    free(name);
-    if (!plan->driver)
-        return false;
-    if (!path_is_file(plan->driver))
-        return fail(why, "%s has no driver for --kernel %s", options->dut, kernel);
-    char *directory = path_directory(plan->driver);
-    bool read = digest_file(&plan->driver_hash, plan->driver, why) &&
-                digest_file(&plan->driver_hash, plan->public_header, why) &&
-                digest_headers(&plan->driver_hash, directory, why);
-    free(directory);
+bool request_digest_driver(const build_request *request, digest *hash, failure *why) {
+    *hash = (digest){0};
+    digest_text(hash, request->target->binding->ties);
+    char *public_header = path_join(request->headers, "lockstep.h");
+    bool read = digest_file(hash, request->driver, why) && digest_file(hash, public_header, why) &&
+                digest_headers(hash, request->drivers, why);
+    free(public_header);
     return read;
 }
 
-static void add_parameter_flags(recipe *plan) {
-    for (size_t i = 0; i < plan->parameters.count; i++) {
-        const char *setting = plan->parameters.items[i], *value = strchr(setting, '=') + 1;
-        strings_take(&plan->flags,
-                     format_string("-G%.*s%s%s", (int)(value - setting), setting,
-                                   strtoull(value, NULL, 10) > INT32_MAX ? "64'd" : "", value));
-    }
-}
-
-static void choose_flags(recipe *plan) {
-    const design_binding *binding = plan->target->binding;
-    string_list *flags = &plan->flags;
-    // A Verilated module refuses to run unless its time precision is the SystemC kernel's.
-    strings_add_words(flags, plan->is_systemc ? "--sc --timescale-override /1ps" : "--cc");
-    strings_add_words(flags, "--prefix Vdut -O3 --x-initial unique --x-assign unique -Wno-fatal "
-                             "-Wno-lint -Wno-style --output-split-cfuncs 2000 --top-module");
-    strings_add(flags, binding->top);
-    bool is_testbench = binding_runs_testbench(binding);
-    strings_add_words(flags, is_testbench ? "--timing" : "--no-timing --assert");
-    if (plan->target->variant == BUILD_WAVES)
-        strings_add_words(flags, "--trace-fst --trace-structs");
-    if (plan->target->variant == BUILD_LINE_COVERAGE)
-        strings_add(flags, "--coverage-line");
-    strings_add_all(flags, &plan->edits.flags);
-    for (size_t i = 0; i < binding->defines.count; i++)
-        strings_take(flags, format_string("-D%s", binding->defines.items[i]));
-    add_parameter_flags(plan);
-    strings_add_all(flags, &plan->sources.flags);
-    strings_add_all(flags, &binding->verilator_flags);
-}
-
-static void compute_key(recipe *plan) {
-    digest *key = &plan->key;
-    for (size_t i = 0; i < plan->order.count; i++) {
-        const source_file *file = plan->order.items[i].file;
-        if (file->origin != ORIGIN_PROBE)
-            digest_text(&plan->rtl_hash, file->contents.hex);
-        digest_text(key, file->contents.hex);
-        // A coverage report names its sources by their paths.
-        bool paths_matter = plan->target->variant == BUILD_LINE_COVERAGE;
-        digest_text(key, paths_matter ? file->path : path_name(file->path));
-    }
-    digest_strings(key, &plan->edits.copies.texts);
-    plan->identity = plan->rtl_hash;
-    digest_strings(&plan->identity, &plan->flags);
-    digest_text(&plan->driver_hash, plan->target->binding->ties);
-    digest_text(&plan->identity, plan->driver_hash.hex);
-    digest_strings(key, &plan->flags);
-    digest_text(key, plan->driver_hash.hex);
-    digest_text(key, plan->tool.version);
-    digest_compiler_flags(key);
-}
-
-bool recipe_gather(recipe *plan, const design *target, const isa_config *config, failure *why) {
-    if (!recipe_read_sources(plan, target, why) || !add_mutants(plan, why) ||
-        !find_driver(plan, why) || !verilator_find(&plan->tool, why))
+static bool find_driver(build_request *request, failure *why) {
+    const design_options *options = &request->target->options;
+    const char *kernel = options->kernel ? options->kernel : "verilator";
+    const char *driver = request->target->binding->driver;
+    request->is_systemc = strcmp(kernel, "systemc") == 0;
+    request->drivers = installation_path(INSTALLED_RTL_BIND, "drivers", why);
+    request->headers = installation_path(INSTALLED_HEADERS, "", why);
+    if (!request->drivers)
         return false;
+    request->driver = *driver == '/'
+                          ? copy_string(driver)
+                          : format_string("%s/%s_%s.cpp", request->drivers, driver, kernel);
+    if (!path_is_file(request->driver))
+        return fail(why, "%s has no driver for --kernel %s", options->dut, kernel);
+    return request_digest_driver(request, &request->driver_hash, why);
+}
+
+bool request_gather(build_request *request, const design *target, failure *why) {
     const design_binding *binding = target->binding;
-    if (!parameters_evaluate(&binding->parameters, binding->isa, config, &plan->parameters, why))
+    request->target = target;
+    if (!source_list_read(&request->listed, &request->relaxed, &target->options, binding, why))
         return false;
-    choose_flags(plan);
-    compute_key(plan);
+    if (target->variant == BUILD_BLACK_BOX)
+        strings_add_all(&request->probes, &binding->black_box_probes);
+    else if (!binding_add_probes(binding, target->options.ports_only, &request->probes, why))
+        return false;
     return true;
 }
 
+bool request_configure(build_request *request, const isa_config *config, failure *why) {
+    const design_binding *binding = request->target->binding;
+    return parameters_evaluate(&binding->parameters, binding->isa, config, &request->parameters,
+                               why) &&
+           find_driver(request, why) && verilator_find(&request->tool, why);
+}
+
+void request_free(build_request *request) {
+    source_list_free(&request->listed);
+    source_list_free(&request->relaxed);
+    strings_free(&request->probes);
+    strings_free(&request->parameters);
+    source_edits_free(&request->edits);
+    free(request->driver);
+    free(request->drivers);
+    free(request->headers);
+    verilator_free(&request->tool);
+}
+
+static void add_our_flags(const build_request *request, string_list *flags) {
+    const design *target = request->target;
+    strings_add_words(flags, "--prefix Vdut -O3 --x-initial unique --x-assign unique -Wno-fatal "
+                             "-Wno-lint -Wno-style -Werror-USERFATAL -Werror-USERERROR "
+                             "--assert --output-split-cfuncs 2000");
+    strings_add(flags, request->is_systemc ? "--sc" : "--cc");
+    // Under our clock no time passes within a cycle. A delay in an assignment can then be left out,
+    // but a process that waits would run on at once.
+    strings_add_words(flags, binding_runs_testbench(target->binding)
+                                 ? "--timing"
+                                 : "--no-timing -Wwarn-ASSIGNDLY -Werror-STMTDLY");
+    if (target->variant == BUILD_WAVES)
+        strings_add_words(flags, "--trace-fst --trace-structs");
+    if (target->variant == BUILD_LINE_COVERAGE)
+        strings_add(flags, "--coverage-line");
+}
+
+static void add_design_flags(const recipe *plan, string_list *flags) {
+    const build_request *request = plan->request;
+    const design_binding *binding = request->target->binding;
+    strings_add(flags, "--top-module");
+    strings_add(flags, binding->top);
+    for (size_t i = 0; i < binding->defines.count; i++)
+        strings_take(flags, format_string("-D%s", binding->defines.items[i]));
+    for (size_t i = 0; i < request->parameters.count; i++) {
+        const char *setting = request->parameters.items[i], *value = strchr(setting, '=') + 1;
+        const char *size = strtoull(value, NULL, 10) > INT32_MAX ? "64'd" : "";
+        strings_take(flags,
+                     format_string("-G%.*s%s%s", (int)(value - setting), setting, size, value));
+    }
+    strings_add_all(flags, &request->edits.flags);
+    const source_list *list = plan->order.list;
+    strings_add_all(flags, plan->how == ARRANGE_AS_LISTED ? &list->flags : &list->quoted_flags);
+    if (strings_contain(flags, "--no-timing"))
+        strings_add(flags, "-Wno-STMTDLY");
+    for (size_t i = 1; i < list->extensions.count; i++)
+        strings_take(flags, format_string("+libext+%s", list->extensions.items[i]));
+    // A Verilated module refuses to run unless its time precision is the SystemC kernel's.
+    if (request->is_systemc)
+        strings_add_words(flags, "--timescale-override /1ps");
+}
+
+// conda-forge's Verilator refuses --sc unless the first two are set.
+static void digest_systemc(digest *sum) {
+    static const char *const defaults[][2] = {{"SYSTEMC_INCLUDE", "/usr/include"},
+                                              {"SYSTEMC_LIBDIR", "/usr/lib"},
+                                              {"SYSTEMC_CXX_FLAGS", ""}};
+    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+        const char *given = getenv(defaults[i][0]);
+        char *value = !given || !*given ? copy_string(defaults[i][1])
+                      : *defaults[i][1] ? path_absolute(given)
+                                        : copy_string(given);
+        setenv(defaults[i][0], value, 1);
+        digest_text(sum, value);
+        free(value);
+    }
+}
+
+static bool digest_tooling(recipe *plan, failure *why) {
+    const build_request *request = plan->request;
+    digest_text(&plan->runtime, request->tool.version);
+    if (request->is_systemc)
+        digest_systemc(&plan->runtime);
+    char *makefile = path_join(request->drivers, "design.mk");
+    bool read = digest_file(&plan->runtime, makefile, why);
+    free(makefile);
+    plan->tooling = plan->runtime;
+    digest_strings(&plan->tooling, &plan->flags);
+    return read;
+}
+
+static void digest_foreseen(const recipe *plan, digest *sum) {
+    for (size_t i = 0; i < plan->order.count; i++) {
+        const source_file *file = plan->order.files[i];
+        digest_text(sum, file->contents.hex);
+        digest_text(sum, file->included.hex);
+        digest_text(sum, path_name(file->path));
+        digest_bytes(sum, (bool[]){file->is_library, file->is_included}, 2);
+    }
+}
+
+bool recipe_gather(recipe *plan, const build_request *request, arrangement how,
+                   const recipe *earlier, failure *why) {
+    *plan = (recipe){.request = request, .how = how};
+    const source_list *list = how == ARRANGE_AS_LISTED ? &request->listed : &request->relaxed;
+    string_list own = {0};
+    bool arranged = sources_arrange(&plan->order, list, &request->probes,
+                                    request->target->binding->top, how, why);
+    add_our_flags(request, &plan->flags);
+    if (!arranged || !digest_tooling(plan, why))
+        return false;
+    add_design_flags(plan, &own);
+    strings_add_all(&plan->flags, &own);
+    digest_strings(&plan->settings, &own);
+    strings_free(&own);
+    digest_text(&plan->settings, request->driver_hash.hex);
+    digest_strings(&plan->settings, &request->edits.copies.texts);
+    for (size_t i = 0; i < request->edits.packages.count; i++)
+        if (!digest_file(&plan->settings, request->edits.packages.items[i], why))
+            return false;
+    digest_foreseen(plan, &plan->settings);
+    digest_text(&plan->key, earlier ? earlier->key.hex : "");
+    digest_text(&plan->key, plan->settings.hex);
+    digest_text(&plan->key, plan->tooling.hex);
+    return true;
+}
+
+bool recipes_are_alike(const recipe *a, const recipe *b) {
+    const string_list *left = &a->order.search_directories, *right = &b->order.search_directories;
+    bool alike = strcmp(a->settings.hex, b->settings.hex) == 0 && left->count == right->count;
+    for (size_t i = 0; alike && i < left->count; i++)
+        alike = strcmp(left->items[i], right->items[i]) == 0;
+    return alike;
+}
+
 void recipe_free(recipe *plan) {
-    sources_free(&plan->sources);
-    free(plan->order.items);
-    source_edits_free(&plan->edits);
-    strings_free(&plan->parameters);
+    source_order_free(&plan->order);
     strings_free(&plan->flags);
-    free(plan->driver);
-    free(plan->public_header);
-    verilator_free(&plan->tool);
 }

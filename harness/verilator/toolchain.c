@@ -1,15 +1,17 @@
 #include "harness/verilator/toolchain.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/support/cache.h"
-#include "harness/support/files.h"
 #include "harness/support/paths.h"
+#include "harness/support/shell_word.h"
 #include "harness/support/tool_process.h"
 
 static char *find_tool(const char *variable, const char *name, failure *why) {
-    const char *chosen = getenv(variable);
+    const char *chosen = variable ? getenv(variable) : NULL;
     bool is_chosen = chosen && *chosen;
     char *path = path_find_program(is_chosen ? chosen : name);
     if (path)
@@ -17,14 +19,85 @@ static char *find_tool(const char *variable, const char *name, failure *why) {
     if (is_chosen)
         fail(why, "%s is '%s', which is not a program", variable, chosen);
     else
-        fail(why, "%s is not on PATH: install it (apt install %s), or set %s", name, name,
-             variable);
+        fail(why, "%s is not on PATH: install it (apt install %s)%s%s", name, name,
+             variable ? ", or set " : "", variable ? variable : "");
     no_build(why);
     return NULL;
 }
 
-char *compiler_find(failure *why) {
-    return find_tool("CXX", "g++", why);
+char *make_find(failure *why) {
+    return find_tool(NULL, "make", why);
+}
+
+// The first g++ on PATH may be ccache's link, which runs the next.
+static void digest_namesakes(digest *sum, const char *name) {
+    const char *search = getenv("PATH");
+    char *directories = copy_string(search && !strchr(name, '/') ? search : "."),
+         *rest = directories;
+    for (char *directory; (directory = strsep(&rest, ":"));) {
+        char *path = path_join(directory, name), *real = realpath(path, NULL);
+        bool is_last = real && !strstr(path_name(real), "ccache");
+        if (is_last)
+            digest_program(sum, path);
+        free(real);
+        free(path);
+        if (is_last)
+            break;
+    }
+    free(directories);
+}
+
+bool compiler_find(compiler *tool, failure *why) {
+    const char *chosen = getenv("CXX");
+    char *whole = find_tool("CXX", "g++", why);
+    string_list words = {0};
+    if (whole)
+        strings_add(&words, chosen && *chosen ? chosen : "g++");
+    else if (chosen)
+        strings_add_words(&words, chosen);
+    free(whole);
+    byte_buffer command = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        char *path = path_find_program(words.items[i]);
+        if (!path && !i)
+            break;
+        char *word = shell_word(path ? path : words.items[i]);
+        buffer_print(&command, "%s%s", i ? " " : "", word);
+        if (path)
+            digest_namesakes(&tool->hash, words.items[i]);
+        else
+            digest_text(&tool->hash, word);
+        free(word);
+        free(path);
+    }
+    strings_free(&words);
+    buffer_append(&command, "", command.size > 0);
+    tool->command = command.size ? (char *)command.bytes : NULL;
+    if (!command.size)
+        buffer_free(&command);
+    return tool->command;
+}
+
+void digest_cpu_kind(digest *sum) {
+    static const char *const keys[] = {"vendor_id", "cpu family",      "model\t", "flags",
+                                       "Features",  "CPU implementer", "CPU part"};
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    string_list seen = {0};
+    char *line = NULL;
+    for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;)
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            if (starts_with(line, keys[i]))
+                strings_add_once(&seen, line);
+    if (file)
+        fclose(file);
+    // A CPU that cannot be told from others is known by its machine.
+    char host[256] = "";
+    if (!seen.count)
+        gethostname(host, sizeof host - 1);
+    digest_text(sum, host);
+    digest_strings(sum, &seen);
+    strings_free(&seen);
+    free(line);
 }
 
 // The last line of the answer: Perl may first complain of the locale.
@@ -44,7 +117,7 @@ static char *ask(const char *program, const char *question, failure *why) {
     return answer;
 }
 
-static bool interview(verilator *tool, const char *memo_path, failure *why) {
+static bool ask_version(verilator *tool, const char *memo_path, failure *why) {
     if (!(tool->version = ask(tool->path, "--version", why)))
         return false;
     if (!starts_with(tool->version, "Verilator "))
@@ -52,14 +125,14 @@ static bool interview(verilator *tool, const char *memo_path, failure *why) {
     if (!(tool->root = ask(tool->path, "--getenv VERILATOR_ROOT", why)))
         return false;
     char *memo = format_string("%s\n%s", tool->version, tool->root);
-    bool written = file_replace(memo_path, memo, strlen(memo), why);
+    bool written = cache_write(memo_path, memo, strlen(memo), why);
     free(memo);
     return written;
 }
 
-static bool recall(verilator *tool, const char *memo_path) {
+static bool read_memo(verilator *tool, const char *memo_path) {
     byte_buffer memo = {0};
-    if (!file_read(memo_path, SIZE_MAX, &memo, &(failure){0}))
+    if (!cache_read(memo_path, &memo))
         return false;
     char *rest = (char *)memo.bytes, *version = strsep(&rest, "\n");
     if (rest) {
@@ -86,8 +159,8 @@ bool verilator_find(verilator *tool, failure *why) {
     if (!tool->path)
         return false;
     digest identity = identify(tool->path);
-    char *memo_path = cache_path("tools", &identity, "", why);
-    bool known = memo_path && (recall(tool, memo_path) || interview(tool, memo_path, why));
+    char *memo_path = cache_path("verilators", &identity, "", why);
+    bool known = memo_path && (read_memo(tool, memo_path) || ask_version(tool, memo_path, why));
     free(memo_path);
     if (!known)
         verilator_free(tool);
