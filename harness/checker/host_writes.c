@@ -2,13 +2,12 @@
 // which overtakes its wait in the RTL reads something else than in the model.
 #include <string.h>
 
-#include "harness/checker/footprint.h"
-#include "harness/checker/state.h"
+#include "harness/checker/parts.h"
 #include "harness/support/numbers.h"
 
 enum { WORD_BYTES = 4, WHOLE_WORD = 0xf };
 
-void host_note_write(slice_state *slice, const event *write, uint64_t sequence) {
+void host_note_write(checked_slice *slice, const event *write, uint64_t sequence) {
     host_log *log = &slice->host;
     bool is_only = log->acquired == log->count;
     log->lowest = is_only ? write->address : smaller(log->lowest, write->address);
@@ -25,16 +24,17 @@ void host_note_write(slice_state *slice, const event *write, uint64_t sequence) 
 
 static bool may_meet_pending(const host_log *log, uint64_t address, uint64_t count) {
     return log->acquired < log->count &&
-           ranges_meet(log->lowest, log->highest - log->lowest + WORD_BYTES, address, count);
+           effects_ranges_meet(log->lowest, log->highest - log->lowest + WORD_BYTES, address,
+                               count);
 }
 
-void host_note_overwrite(slice_state *slice, const event *write, uint64_t sequence) {
+void host_note_overwrite(checked_slice *slice, const event *write, uint64_t sequence) {
     host_log *log = &slice->host;
     if (!may_meet_pending(log, write->address, write->count))
         return;
     for (seen_host_write *seen = log->items + log->acquired; seen < log->items + log->count; seen++)
         for (unsigned byte = 0; byte < WORD_BYTES && seen->cycle < write->cycle; byte++)
-            if (ranges_meet(seen->address + byte, 1, write->address, write->count)) {
+            if (effects_ranges_meet(seen->address + byte, 1, write->address, write->count)) {
                 seen->overwritten_bytes |= (uint8_t)(1 << byte);
                 if (seen->overwritten_cycle == NEVER) {
                     seen->overwritten_cycle = write->cycle;
@@ -43,10 +43,10 @@ void host_note_overwrite(slice_state *slice, const event *write, uint64_t sequen
             }
 }
 
-bool host_write_is_pending(const slice_state *slice, uint64_t address) {
+bool host_write_is_pending(const checked_slice *slice, uint64_t address) {
     const host_log *log = &slice->host;
     for (size_t i = log->acquired; may_meet_pending(log, address, 1) && i < log->count; i++)
-        if (ranges_meet(log->items[i].address, WORD_BYTES, address, 1))
+        if (effects_ranges_meet(log->items[i].address, WORD_BYTES, address, 1))
             return true;
     return false;
 }
@@ -56,31 +56,35 @@ static unsigned live_bytes(const seen_host_write *seen, uint64_t cycle) {
     return seen->overwritten_cycle <= cycle ? WHOLE_WORD & ~seen->overwritten_bytes : WHOLE_WORD;
 }
 
-static void check_race(checker *self, slice_state *slice, const rob_entry *entry,
+static void check_race(checker *self, checked_slice *slice, const rob_entry *entry,
                        const seen_host_write *seen) {
     const timed_instruction *timed = &entry->timed;
     uint64_t done = entry->done_sequence ? timed->done_cycle : NEVER;
     unsigned space = self->isa->host_space;
     if (seen->cycle >= done || timed->instruction.role == ROLE_HOST_WAIT)
         return;
-    const char *rule = NULL;
+    uint64_t beat = entry->start_sequence ? slice->units[timed->unit].beat_bytes : 0;
+    bool is_concurrent = seen->cycle >= timed->start_cycle && seen->overwritten_cycle == NEVER;
+    const char *access;
     if (live_bytes(seen, timed->start_cycle) &&
-        footprint_reads(&timed->effects, space, seen->address, WORD_BYTES))
-        rule = "reads";
-    else if (seen->cycle >= timed->start_cycle && seen->overwritten_cycle == NEVER &&
-             footprint_writes(&timed->effects, space, seen->address, WORD_BYTES))
-        rule = "writes";
-    if (!rule)
+        effects_reads(&timed->effects, space, seen->address, WORD_BYTES))
+        access = "reads";
+    else if (is_concurrent && effects_writes(&timed->effects, space, seen->address, WORD_BYTES))
+        access = "writes";
+    else if (is_concurrent && beat &&
+             effects_writes(&timed->effects, space, seen->address / beat * beat, beat))
+        access = "writes back the whole beat that holds";
+    else
         return;
     char text[ISA_TEXT_BYTES];
     snprintf(text, sizeof text,
              "it %s DRAM byte %llu, which the host wrote at cycle %llu, with no WAITW for that "
              "write before it in program order",
-             rule, (unsigned long long)seen->address, (unsigned long long)seen->cycle);
-    declare_fault(self, slice, ILLEGAL, timed->index, timed->instruction.pc, text);
+             access, (unsigned long long)seen->address, (unsigned long long)seen->cycle);
+    declare_fault(self, slice, VERDICT_ILLEGAL, timed->index, timed->instruction.pc, text);
 }
 
-void host_check_race(checker *self, slice_state *slice, const rob_entry *entry) {
+void host_check_race(checker *self, checked_slice *slice, const rob_entry *entry) {
     for (size_t i = slice->host.acquired; i < slice->host.count; i++)
         check_race(self, slice, entry, &slice->host.items[i]);
 }
@@ -94,12 +98,12 @@ static uint32_t word_after(uint32_t word, const seen_host_write *seen, uint64_t 
 
 // Among the satisfying values that the word held from `start` to `done`, gives `*value` if it is
 // one, else the last. False if there was none.
-static bool choose_value(const checker *self, const slice_state *slice, const host_wait *wait,
+static bool choose_value(const checker *self, const checked_slice *slice, const host_wait *wait,
                          uint64_t start, uint64_t done, uint32_t *value) {
     const host_log *log = &slice->host;
     uint32_t word = 0, wanted = *value;
-    self->isa->read(self->model, slice->number, self->isa->host_space, wait->address, WORD_BYTES,
-                    &word);
+    machine_read(self->model, slice->number, self->isa->host_space, wait->address, WORD_BYTES,
+                 &word);
     bool found = false;
     for (size_t i = log->acquired;; i++) {
         const seen_host_write *seen =
@@ -107,7 +111,7 @@ static bool choose_value(const checker *self, const slice_state *slice, const ho
         if (seen && seen->address != wait->address)
             continue;
         bool was_held = !seen || seen->cycle >= start;
-        if (was_held && self->isa->wait_accepts(self->model, slice->number, word)) {
+        if (was_held && machine_wait_accepts(self->model, slice->number, word)) {
             found = true;
             *value = word;
         }
@@ -117,18 +121,18 @@ static bool choose_value(const checker *self, const slice_state *slice, const ho
     }
 }
 
-bool host_wait_is_unsatisfied(const checker *self, const slice_state *slice, host_wait *wait) {
+bool host_wait_is_unsatisfied(const checker *self, const checked_slice *slice, host_wait *wait) {
     instruction next;
     uint32_t value = 0;
-    return slice->executed < slice->rob.end && !slice->is_derailed && !slice->is_skipping &&
-           self->isa->fetch(self->model, slice->number, &next) == STEP_DONE &&
-           next.role == ROLE_HOST_WAIT &&
-           self->isa->describe_wait(self->model, slice->number, wait) &&
+    return slice->executed < slice->rob.end && slice->model != REFERENCE_STOPPED &&
+           slice->model != REFERENCE_SKIPPING &&
+           machine_fetch(self->model, slice->number, &next) == STEP_DONE &&
+           next.role == ROLE_HOST_WAIT && machine_describe_wait(self->model, slice->number, wait) &&
            !choose_value(self, slice, wait, self->cycle + 1, NEVER, &value);
 }
 
 // The wait's own events are still in the backlog, since the model had not executed it.
-static uint32_t value_returned(const slice_state *slice, const rob_entry *entry,
+static uint32_t value_returned(const checked_slice *slice, const rob_entry *entry,
                                const host_wait *wait) {
     uint32_t value = 0;
     for (size_t i = slice->backlog.first; i < slice->backlog.end; i++) {
@@ -138,7 +142,7 @@ static uint32_t value_returned(const slice_state *slice, const rob_entry *entry,
             break;
         if (queued->sequence > entry->start_sequence && write->kind == EVENT_WRITE &&
             write->unit == entry->timed.unit && write->space == wait->target_space &&
-            ranges_meet(write->address, write->count, wait->target, 1))
+            effects_ranges_meet(write->address, write->count, wait->target, 1))
             memcpy(&value,
                    (const uint8_t *)write->data + (wait->target - write->address) * WORD_BYTES,
                    WORD_BYTES);
@@ -147,18 +151,18 @@ static uint32_t value_returned(const slice_state *slice, const rob_entry *entry,
 }
 
 // An older store that has yet to finish will land on top of the host's byte.
-static bool will_be_overwritten(const checker *self, const slice_state *slice,
+static bool will_be_overwritten(const checker *self, const checked_slice *slice,
                                 const seen_host_write *seen, uint64_t address) {
     for (size_t i = 0; i < slice->open.count; i++) {
         const rob_entry *older = slice->open.items[i];
         if (!(older->done_sequence && older->timed.done_cycle <= seen->cycle) &&
-            footprint_writes(&older->timed.effects, self->isa->host_space, address, 1))
+            effects_writes(&older->timed.effects, self->isa->host_space, address, 1))
             return true;
     }
     return false;
 }
 
-static void acquire(checker *self, slice_state *slice, const rob_entry *wait,
+static void acquire(checker *self, checked_slice *slice, const rob_entry *wait,
                     seen_host_write *seen) {
     for (size_t i = 0; i < slice->open.count; i++)
         check_race(self, slice, slice->open.items[i], seen);
@@ -168,34 +172,34 @@ static void acquire(checker *self, slice_state *slice, const rob_entry *wait,
         uint64_t address = seen->address + byte;
         if (live_bytes(seen, wait->timed.done_cycle) >> byte & 1 &&
             !will_be_overwritten(self, slice, seen, address) &&
-            self->isa->write(self->model, slice->number, self->isa->host_space, address, 1, &value))
+            machine_write(self->model, slice->number, self->isa->host_space, address, 1, &value))
             inputs_add_host_byte(slice->inputs, wait->timed.index, address, value);
     }
 }
 
-void host_acquire_all(checker *self, slice_state *slice) {
+void host_acquire_all(checker *self, checked_slice *slice) {
     for (host_log *log = &slice->host; log->acquired < log->count; log->acquired++) {
         seen_host_write *seen = &log->items[log->acquired];
         unsigned space = self->isa->host_space;
         uint32_t word;
         seen->acquired_by = slice->executed - 1;
-        if (!self->isa->read(self->model, slice->number, space, seen->address, WORD_BYTES, &word))
+        if (!machine_read(self->model, slice->number, space, seen->address, WORD_BYTES, &word))
             continue;
         word = word_after(word, seen, self->cycle);
-        self->isa->write(self->model, slice->number, space, seen->address, WORD_BYTES, &word);
+        machine_write(self->model, slice->number, space, seen->address, WORD_BYTES, &word);
         inputs_add_load(slice->inputs, slice->executed, space, seen->address, &word, WORD_BYTES);
     }
 }
 
 // A wait that overlaps an older one may have seen a value whose successor that one acquired.
-static bool was_held_before_acquiring(const checker *self, const slice_state *slice,
+static bool was_held_before_acquiring(const checker *self, const checked_slice *slice,
                                       const host_wait *wait, uint64_t start, uint32_t value) {
     bool outlived_start = false;
     for (size_t i = slice->host.acquired; i--;) {
         const seen_host_write *seen = &slice->host.items[i];
         bool is_polled = seen->address == wait->address;
         if (is_polled && outlived_start && seen->value == value)
-            return self->isa->wait_accepts(self->model, slice->number, value);
+            return machine_wait_accepts(self->model, slice->number, value);
         if (seen->cycle < start && (is_polled || !outlived_start))
             break;
         outlived_start |= is_polled;
@@ -203,7 +207,7 @@ static bool was_held_before_acquiring(const checker *self, const slice_state *sl
     return false;
 }
 
-wait_outcome host_resolve_wait(checker *self, slice_state *slice, rob_entry *entry,
+wait_outcome host_resolve_wait(checker *self, checked_slice *slice, rob_entry *entry,
                                const host_wait *wait, uint32_t *value) {
     if (!entry->done_sequence)
         return WAIT_PENDING;
@@ -217,8 +221,8 @@ wait_outcome host_resolve_wait(checker *self, slice_state *slice, rob_entry *ent
     while (log->acquired < log->count && log->items[log->acquired].cycle < done)
         acquire(self, slice, entry, &log->items[log->acquired++]);
     uint32_t latest = 0;
-    self->isa->read(self->model, slice->number, self->isa->host_space, wait->address, WORD_BYTES,
-                    &latest);
+    machine_read(self->model, slice->number, self->isa->host_space, wait->address, WORD_BYTES,
+                 &latest);
     if (latest != *value)
         inputs_add_wait_value(slice->inputs, entry->timed.index, *value);
     return WAIT_SATISFIED;

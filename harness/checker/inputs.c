@@ -39,12 +39,12 @@ step_status step_wait_with(const isa *set, machine *model, unsigned slice, uint3
                            effects *record) {
     host_wait wait;
     uint32_t latest;
-    if (!set->describe_wait || !set->describe_wait(model, slice, &wait) ||
-        !set->read(model, slice, set->host_space, wait.address, sizeof latest, &latest))
-        return set->step(model, slice, record);
-    set->write(model, slice, set->host_space, wait.address, sizeof value, &value);
-    step_status status = set->step(model, slice, record);
-    set->write(model, slice, set->host_space, wait.address, sizeof latest, &latest);
+    if (!machine_describe_wait(model, slice, &wait) ||
+        !machine_read(model, slice, set->host_space, wait.address, sizeof latest, &latest))
+        return machine_step(model, slice, record);
+    machine_write(model, slice, set->host_space, wait.address, sizeof value, &value);
+    step_status status = machine_step(model, slice, record);
+    machine_write(model, slice, set->host_space, wait.address, sizeof latest, &latest);
     return status;
 }
 
@@ -83,8 +83,8 @@ static void play_load(const input_player *player, unsigned space, uint64_t addre
     for (size_t i = 0; i < size; i++)
         bytes[i] =
             (uint8_t)(hex_digit_value(digits[2 * i]) * 16 + hex_digit_value(digits[2 * i + 1]));
-    set->write(player->model, player->slice, space, address,
-               size / set->spaces[space].element_bytes, bytes);
+    machine_write(player->model, player->slice, space, address,
+                  size / set->spaces[space].element_bytes, bytes);
     free(bytes);
 }
 
@@ -95,7 +95,7 @@ void input_player_prepare(input_player *player) {
         if (take(player, "run", numbers)) {
             player->run = smaller(numbers[0], player->source->run_count - 1);
             player->index = larger(player->index, numbers[1]);
-            set->start_run(player->model, player->slice, player->run);
+            machine_start_run(player->model, player->slice, player->run);
         } else if (!take(player, "load", numbers)) {
             return;
         } else if (numbers[0] < set->space_count) {
@@ -108,11 +108,11 @@ step_status input_player_step(input_player *player, effects *record) {
     const isa *set = player->source->isa;
     uint64_t numbers[2];
     while (set->host_space != ISA_NO_SPACE && take(player, "host", numbers))
-        set->write(player->model, player->slice, set->host_space, numbers[0], 1, &numbers[1]);
+        machine_write(player->model, player->slice, set->host_space, numbers[0], 1, &numbers[1]);
     step_status status =
         take(player, "wait", numbers)
             ? step_wait_with(set, player->model, player->slice, (uint32_t)numbers[0], record)
-            : set->step(player->model, player->slice, record);
+            : machine_step(player->model, player->slice, record);
     player->index += status == STEP_DONE;
     return status;
 }

@@ -8,9 +8,10 @@ enum { MOST_SPARES = 256, MOST_SPARE_BYTES = 32768 };
 
 static void entry_free(rob_entry *entry) {
     effects_free(&entry->timed.effects);
-    ledger_free(&entry->ledger);
-    buffer_free(&entry->odd_values);
-    free(entry->rivals.items);
+    expected_free(&entry->expected);
+    expected_free(&entry->deferred);
+    buffer_free(&entry->logged_values);
+    free(entry->overlapping_writers.items);
     free(entry->writes);
     free(entry);
 }
@@ -41,10 +42,13 @@ rob_entry *rob_push(reorder_buffer *buffer, const event *issue, unsigned word_co
         memcpy(&entry->issued_words[i], (const uint32_t *)issue->data + i, sizeof(uint32_t));
     entry->issue_sequence = sequence;
     entry->start_sequence = entry->done_sequence = 0;
-    entry->is_done = entry->is_unfollowed = entry->was_overtaken = false;
-    entry->flaw.kind = FLAW_NONE;
-    entry->ledger.span_count = entry->ledger.unlanded = entry->ledger.wrong = 0;
-    entry->rivals.count = entry->write_count = entry->evidence_count = entry->odd_values.size = 0;
+    entry->is_done = entry->is_unexecuted = entry->was_overtaken = entry->is_voucher = false;
+    entry->has_mismatch = false;
+    expected_clear(&entry->expected);
+    expected_clear(&entry->deferred);
+    entry->voucher = NO_INDEX;
+    entry->overlapping_writers.count = entry->write_count = entry->evidence_count = 0;
+    entry->logged_values.size = 0;
     return buffer->ring[buffer->end++ & buffer->mask] = entry;
 }
 

@@ -2,20 +2,37 @@
 #ifndef HARNESS_CHECKER_REORDER_BUFFER_H
 #define HARNESS_CHECKER_REORDER_BUFFER_H
 
-#include "harness/checker/flaw.h"
-#include "harness/checker/ledger.h"
+#include "harness/checker/expected_writes.h"
 #include "harness/checker/observer.h"
+#include "harness/result/rtl_divergence.h"
 
-// Where and when the RTL wrote. Values that were right are in the ledger already.
+#define NO_INDEX UINT64_MAX
+
+// What is wrong with one instruction. The first in program order becomes the run's divergence.
+typedef struct {
+    divergence_kind kind;
+    uint8_t space; // Or ISA_NO_SPACE, and then there is no address.
+    bool has_expected, has_actual;
+    uint64_t address, expected, actual, cycle;
+    uint64_t older_index; // DIVERGENCE_ORDER: whose write came too late.
+    const char *detail;   // A literal or a text that the checker owns; may be NULL.
+} mismatch;
+
+typedef enum {
+    WRITE_WAS_RIGHT, // Its values are among the expected ones already.
+    WRITE_WAS_WRONG,
+    WRITE_WAS_STRAY, // From here on, the marks do not tell of it.
+    WRITE_WAS_LATE,  // It landed after a younger instruction's.
+    WRITE_WAS_DEFERRED
+} write_role;
+
+// Where and when the RTL wrote.
 typedef struct {
     uint64_t cycle, sequence, address;
-    size_t data_offset; // Into the entry's `odd_values`, or AS_EXPECTED.
+    size_t data_offset; // Into the entry's `logged_values`.
     uint32_t count;
-    uint8_t space;
-    bool is_evidence; // A stray write, or one that landed after a younger instruction's.
+    uint8_t space, role;
 } logged_write;
-
-#define AS_EXPECTED SIZE_MAX
 
 typedef struct rob_entry rob_entry;
 
@@ -32,14 +49,21 @@ struct rob_entry {
     uint64_t issue_sequence, start_sequence, done_sequence;
     bool is_done;       // Its done has been handled, which may be long after it arrived.
     bool was_overtaken; // A younger instruction finished on a unit first.
-    bool is_unfollowed; // The model could not execute it, so its writes are unknown.
-    flaw flaw;
+    bool is_unexecuted; // The model could not execute it, so its writes are unknown.
+    bool has_mismatch;
+    mismatch mismatch;
 
-    ledger ledger;
-    entry_list rivals; // Younger instructions that may write the same locations.
+    expected_writes expected;
+    // The last older instruction that wrote over one of its writes.
+    uint64_t overwritten_by, overwritten_cycle;
+    expected_writes deferred;
+    uint64_t voucher; // Of the deferred writes, or NO_INDEX.
+    bool is_voucher;
+    entry_list overlapping_writers; // Younger instructions that may write the same locations.
     logged_write *writes;
-    size_t write_count, write_capacity, evidence_count;
-    byte_buffer odd_values;
+    size_t write_count, write_capacity;
+    size_t evidence_count; // Its stray and late writes.
+    byte_buffer logged_values;
 };
 
 // Zero is a valid empty value. It holds the indexes from `first` to `end` - 1.

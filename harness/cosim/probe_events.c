@@ -4,11 +4,11 @@
 #include "harness/cosim/cosim.h"
 #include "harness/support/numbers.h"
 
-enum { WIDE_CHUNK = 16 };
+enum { EXTENDED_CHUNK = 16 };
 
 static inline cosim *open_owner(const cosim_probe *probe) {
     cosim *self = probe->owner;
-    bool is_open = self->checker && probe->slice < self->source->slice_count && !self->is_misused &&
+    bool is_open = self->checker && probe->slice < self->source->slice_count && !self->has_failed &&
                    !self->is_concluded;
     return is_open || cosim_open(self, probe->slice) ? self : NULL;
 }
@@ -18,47 +18,94 @@ static inline void report(const cosim_probe *probe, event *next) {
     if (!self)
         return;
     next->slice = probe->slice;
-    if (self->slices[probe->slice].is_begin_held && next->kind != EVENT_HOST)
+    if (self->slices[probe->slice].held.has_begin && next->kind != EVENT_HOST)
         cosim_release_begin(self, probe->slice);
     cosim_feed(self, next);
 }
 
 static bool is_valid(const cosim_probe *probe, unsigned unit, unsigned space) {
     const isa *set = probe->owner->isa;
+    if (!set)
+        return false;
     if (unit < set->unit_count && space < set->space_count)
         return true;
-    cosim_misuse(probe->owner, "a probe names unit %u and space %u, but %s has %u and %u", unit,
-                 space, set->name, set->unit_count, set->space_count);
+    cosim_fail(probe->owner, "a probe names unit %u and space %u, but %s has %u and %u", unit,
+               space, set->name, set->unit_count, set->space_count);
     return false;
 }
 
-void lockstep_begin(void *handle, uint64_t cycle) {
+static void report_kind(const cosim_probe *probe, event_kind kind, uint64_t cycle) {
+    report(probe, &(event){.kind = (uint8_t)kind, .cycle = cycle});
+}
+
+// NULL if nothing is being checked.
+static const slice_stream *stream_of(const cosim_probe *probe) {
+    return open_owner(probe) ? checker_stream(probe->owner->checker, probe->slice) : NULL;
+}
+
+// A passive case's streamed program is the words taken, and then the one on offer, so that a design
+// which never takes that one does the same in a replay. `words` may be NULL.
+static void learn_words(const cosim_probe *probe, const slice_stream *stream,
+                        const uint32_t *words) {
+    test_case *learned = probe->owner->learned;
+    if (!learned || !learned->isa->is_streamed)
+        return;
+    if (stream->has_offer)
+        learned->slices[probe->slice].word_count -= learned->isa->instruction_words;
+    if (words)
+        case_append_words(learned, probe->slice, words, learned->isa->instruction_words);
+}
+
+static void report_port(const cosim_probe *probe, event_kind kind, uint64_t cycle,
+                        const uint32_t *words) {
+    const slice_stream *stream = stream_of(probe);
+    if (!stream)
+        return;
+    learn_words(probe, stream, words);
+    report_kind(probe, kind, cycle);
+}
+
+void lockstep_offer(void *probe, uint64_t cycle, const uint32_t *data) {
+    report_port(probe, EVENT_OFFER, cycle, data);
+}
+
+void lockstep_withdraw(void *probe, uint64_t cycle) {
+    report_port(probe, EVENT_WITHDRAW, cycle, NULL);
+}
+
+void lockstep_send(void *handle, uint64_t cycle, const uint32_t *data) {
     const cosim_probe *probe = handle;
-    if (open_owner(probe))
-        cosim_begin(probe->owner, probe->slice, cycle);
+    probe->owner->slices[probe->slice].has_sent = true;
+    report_port(probe, EVENT_SEND, cycle, data);
 }
 
 void lockstep_reset(void *handle, uint64_t cycle) {
     const cosim_probe *probe = handle;
-    cosim *self = open_owner(probe);
-    if (self && self->slices[probe->slice].is_begin_held)
+    cosim *self = probe->owner;
+    const slice_stream *stream = stream_of(probe);
+    if (stream && self->slices[probe->slice].held.has_begin) {
         cosim_forget_held(&self->slices[probe->slice]);
-    else if (self && checker_progress(self->checker, probe->slice)->is_running)
-        report(probe, &(event){.kind = EVENT_RESET, .cycle = cycle});
+    } else if (stream && stream->state == SLICE_RUNNING) {
+        learn_words(probe, stream, NULL);
+        report(probe, &(event){.kind = EVENT_RESET,
+                               .cycle = cycle,
+                               .index = stream_unfinished(stream),
+                               .count = 1});
+    }
+    if (self->keeps_going)
+        passive_note_reset(self);
 }
 
 uint64_t lockstep_issue(void *handle, uint64_t cycle, uint32_t pc, const uint32_t *data) {
     const cosim_probe *probe = handle;
-    cosim *self = open_owner(probe);
-    if (!self)
+    const slice_stream *stream = stream_of(probe);
+    if (!stream)
         return 0;
-    if (self->learned && self->isa->is_streamed)
-        case_append_words(self->learned, probe->slice, data, self->isa->instruction_words);
-    cosim_slice *slice = &self->slices[probe->slice];
-    uint64_t index = slice->issued++;
+    if (!stream->queued)
+        learn_words(probe, stream, probe->owner->slices[probe->slice].has_sent ? NULL : data);
+    uint64_t index = stream->issued;
     report(probe,
            &(event){.kind = EVENT_ISSUE, .cycle = cycle, .index = index, .pc = pc, .data = data});
-    slice->has_issued = true;
     return index;
 }
 
@@ -74,9 +121,9 @@ unsigned lockstep_target(void *handle, uint64_t index, unsigned k, unsigned *spa
     return target.count;
 }
 
-uint64_t lockstep_unfinished(void *handle) {
-    const cosim_probe *probe = handle;
-    return open_owner(probe) ? checker_unfinished(probe->owner->checker, probe->slice) : 0;
+uint64_t lockstep_unfinished(void *probe) {
+    const slice_stream *stream = stream_of(probe);
+    return stream ? stream_unfinished(stream) : 0;
 }
 
 void lockstep_start(void *probe, uint64_t cycle, uint64_t index, unsigned unit) {
@@ -90,39 +137,46 @@ void lockstep_done(void *probe, uint64_t cycle, uint64_t index) {
     report(probe, &(event){.kind = EVENT_DONE, .cycle = cycle, .index = index});
 }
 
-typedef void (*element_handler)(const cosim_probe *probe, event *elements, unsigned stride);
+typedef void (*element_handler)(const cosim_probe *probe, event *elements);
 
-// Simulators leave junk above the bits that count, so narrow 64-bit values are extended here.
-static void pass_extended(const cosim_probe *probe, event *elements, unsigned stride,
-                          element_handler handle) {
-    unsigned unused_bits = 64u - probe->owner->isa->spaces[elements->space].value_bits;
+// Simulators leave junk above the bits that count, so narrow values are extended here.
+static void pass_extended(const cosim_probe *probe, event *elements, element_handler handle) {
+    const isa_space *space = &probe->owner->isa->spaces[elements->space];
+    size_t width = space->element_bytes;
+    unsigned unused_bits = 64u - space->value_bits;
     const uint8_t *values = elements->data;
-    int64_t extended[WIDE_CHUNK];
+    uint8_t extended[(EXTENDED_CHUNK + 1) * sizeof(uint64_t)];
     elements->data = extended;
     for (uint32_t left = elements->count; left; left -= elements->count) {
-        elements->count = (uint32_t)smaller(left, WIDE_CHUNK);
-        for (uint32_t k = 0; k < elements->count; k++, values += sizeof(uint64_t)) {
-            uint64_t value;
-            memcpy(&value, values, sizeof value);
-            extended[k] = (int64_t)(value << unused_bits) >> unused_bits;
+        elements->count = (uint32_t)smaller(left, EXTENDED_CHUNK);
+        for (uint32_t k = 0; k < elements->count; k++, values += width) {
+            uint64_t value = 0;
+            if (width == sizeof value) // The usual case, which compiles to one load.
+                memcpy(&value, values, sizeof value);
+            else
+                memcpy(&value, values, width);
+            value <<= unused_bits;
+            value = space->format == VALUE_SIGNED ? (uint64_t)((int64_t)value >> unused_bits)
+                                                  : value >> unused_bits;
+            memcpy(extended + k * width, &value, sizeof value);
         }
-        handle(probe, elements, stride);
-        elements->address += (uint64_t)elements->count * stride;
+        handle(probe, elements);
+        elements->address += (uint64_t)elements->count * elements->stride;
     }
     elements->data = NULL;
 }
 
-static inline void pass_elements(const cosim_probe *probe, event *elements, unsigned stride,
+static inline void pass_elements(const cosim_probe *probe, event *elements,
                                  element_handler handle) {
+    const isa_space *space = &probe->owner->isa->spaces[elements->space];
     elements->slice = probe->slice;
-    if (probe->owner->isa->spaces[elements->space].element_bytes == sizeof(int64_t))
-        pass_extended(probe, elements, stride, handle);
+    if (space->value_bits < 8 * space->element_bytes)
+        pass_extended(probe, elements, handle);
     else
-        handle(probe, elements, stride);
+        handle(probe, elements);
 }
 
-static void report_write(const cosim_probe *probe, event *write, unsigned stride) {
-    (void)stride;
+static void report_write(const cosim_probe *probe, event *write) {
     const cosim_hooks *hooks = &probe->owner->hooks;
     if (hooks->on_write)
         hooks->on_write(hooks->context, write);
@@ -136,8 +190,8 @@ void lockstep_write(void *handle, uint64_t cycle, unsigned unit, unsigned space,
         return;
     const isa_space *described = &probe->owner->isa->spaces[space];
     if (described->owner == OWNER_INSTRUCTION)
-        cosim_misuse(probe->owner, "a probe must report a write to %s with lockstep_register",
-                     described->name);
+        cosim_fail(probe->owner, "a probe must report a write to %s with lockstep_register",
+                   described->name);
     pass_elements(probe,
                   &(event){.kind = EVENT_WRITE,
                            .cycle = cycle,
@@ -145,8 +199,9 @@ void lockstep_write(void *handle, uint64_t cycle, unsigned unit, unsigned space,
                            .space = (uint8_t)space,
                            .address = address,
                            .count = count,
+                           .stride = 1,
                            .data = data},
-                  1, report_write);
+                  report_write);
 }
 
 static const uint32_t *element_at(const cosim_probe *probe, unsigned space, const uint32_t *data,
@@ -188,18 +243,21 @@ void lockstep_register(void *probe, uint64_t cycle, uint64_t index, unsigned num
 void lockstep_register_wide(void *handle, uint64_t cycle, uint64_t index, unsigned number,
                             uint64_t value) {
     const cosim_probe *probe = handle;
-    uint8_t space = probe->owner->isa->register_space;
-    if (is_valid(probe, 0, space))
-        report_write(probe,
-                     &(event){.kind = EVENT_WRITE,
-                              .cycle = cycle,
-                              .slice = probe->slice,
-                              .index = index,
-                              .space = space,
-                              .address = number,
-                              .count = 1,
-                              .data = &value},
-                     1);
+    cosim *self = open_owner(probe);
+    if (!self || !is_valid(probe, 0, self->isa->register_space))
+        return;
+    uint8_t space = self->isa->register_space;
+    if (value > UINT32_MAX && self->isa->spaces[space].element_bytes < sizeof value)
+        cosim_fail(self, "the RTL's registers are wider than the reference model's");
+    pass_elements(probe,
+                  &(event){.kind = EVENT_WRITE,
+                           .cycle = cycle,
+                           .index = index,
+                           .space = space,
+                           .address = number,
+                           .count = 1,
+                           .data = &value},
+                  report_write);
 }
 
 void lockstep_host(void *handle, uint64_t cycle, uint64_t address, uint32_t value) {
@@ -216,13 +274,18 @@ void lockstep_host(void *handle, uint64_t cycle, uint64_t address, uint32_t valu
 }
 
 void lockstep_stall(void *probe, uint64_t cycle) {
-    report(probe, &(event){.kind = EVENT_STALL, .cycle = cycle});
+    report_kind(probe, EVENT_STALL, cycle);
+}
+
+void lockstep_backpressure(void *probe, uint64_t cycle) {
+    report_kind(probe, EVENT_BACKPRESSURE, cycle);
 }
 
 void lockstep_halt(void *handle, uint64_t cycle) {
     const cosim_probe *probe = handle;
-    report(probe, &(event){.kind = EVENT_HALT, .cycle = cycle});
+    report_kind(probe, EVENT_HALT, cycle);
     probe->owner->slices[probe->slice].audit_round++;
+    probe->owner->slices[probe->slice].is_audit_routine = false;
 }
 
 void lockstep_error(void *probe, uint64_t cycle, const char *rule) {
@@ -232,68 +295,48 @@ void lockstep_error(void *probe, uint64_t cycle, const char *rule) {
                            .count = rule ? (uint32_t)strlen(rule) : 0});
 }
 
-static void hold_load(const cosim_probe *probe, event *load, unsigned stride) {
+static void hold_load(const cosim_probe *probe, event *load) {
     event one = *load;
-    one.count = stride == 1 ? load->count : 1;
+    one.count = load->stride == 1 ? load->count : 1;
     for (uint32_t k = 0; k < load->count; k += one.count) {
-        one.address = load->address + (uint64_t)k * stride;
+        one.address = load->address + (uint64_t)k * load->stride;
         one.data = element_at(probe, load->space, load->data, k);
         cosim_hold_load(probe->owner, &one);
     }
 }
 
-static void audit(const cosim_probe *probe, event *contents, unsigned stride) {
+static void audit(const cosim_probe *probe, event *contents) {
     const cosim *self = probe->owner;
-    if (!self->hooks.on_audit || !self->hooks.on_audit(self->hooks.context, contents, stride))
-        checker_audit(self->checker, contents, stride);
+    if (!self->hooks.on_audit ||
+        !self->hooks.on_audit(self->hooks.context, contents, contents->stride))
+        checker_feed(self->checker, contents);
 }
 
-static void pass_array(const cosim_probe *probe, event *contents, unsigned space, unsigned stride,
+static void pass_array(const cosim_probe *probe, event contents, unsigned space,
                        element_handler handle) {
-    contents->space = (uint8_t)space;
-    if (contents->count && is_valid(probe, 0, space) && open_owner(probe))
-        pass_elements(probe, contents, stride, handle);
+    contents.space = (uint8_t)space;
+    if (contents.count && is_valid(probe, 0, space) && open_owner(probe))
+        pass_elements(probe, &contents, handle);
 }
 
 void lockstep_load(void *probe, unsigned space, uint64_t address, unsigned stride, unsigned count,
                    const uint32_t *data) {
-    pass_array(probe,
-               &(event){.kind = EVENT_LOAD, .address = address, .count = count, .data = data},
-               space, stride, hold_load);
+    passive_resume(((cosim_probe *)probe)->owner);
+    pass_array(
+        probe,
+        (event){
+            .kind = EVENT_LOAD, .address = address, .stride = stride, .count = count, .data = data},
+        space, hold_load);
 }
 
 void lockstep_audit(void *probe, uint64_t cycle, unsigned space, uint64_t address, unsigned stride,
                     unsigned count, const uint32_t *data) {
-    pass_array(probe, &(event){.cycle = cycle, .address = address, .count = count, .data = data},
-               space, stride, audit);
-}
-
-// The checker does not yet use what these report.
-void lockstep_will_audit(void *probe, unsigned spaces) {
-    (void)probe, (void)spaces;
-}
-
-void lockstep_beat(void *probe, unsigned unit, unsigned bytes) {
-    (void)probe, (void)unit, (void)bytes;
-}
-
-void lockstep_offer(void *probe, uint64_t cycle, const uint32_t *data) {
-    (void)probe, (void)cycle, (void)data;
-}
-
-void lockstep_withdraw(void *probe, uint64_t cycle) {
-    (void)probe, (void)cycle;
-}
-
-void lockstep_send(void *probe, uint64_t cycle, const uint32_t *data) {
-    (void)probe, (void)cycle, (void)data;
-}
-
-void lockstep_backpressure(void *probe, uint64_t cycle) {
-    (void)probe, (void)cycle;
-}
-
-int lockstep_next_written_page(void *probe, int only_recent, uint64_t *address) {
-    (void)probe, (void)only_recent, (void)address;
-    return 0;
+    pass_array(probe,
+               (event){.kind = EVENT_AUDIT,
+                       .cycle = cycle,
+                       .address = address,
+                       .stride = stride,
+                       .count = count,
+                       .data = data},
+               space, audit);
 }

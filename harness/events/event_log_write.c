@@ -58,10 +58,21 @@ static void append_values(byte_buffer *text, const isa_space *space, const event
     }
 }
 
-static void append_elements(byte_buffer *text, const isa_space *space, const event *next) {
+static void append_other_unit(byte_buffer *text, const isa *set, unsigned unit) {
+    if (!is_plain_unit_name(set->unit_names[unit])) {
+        buffer_print(text, " @%u", unit);
+        return;
+    }
+    buffer_append(text, " ", 1);
+    for (const char *at = set->unit_names[unit]; *at; at++)
+        *(char *)buffer_extend(text, 1) = (char)tolower((unsigned char)*at);
+}
+
+static void append_elements(byte_buffer *text, const isa *set, const event *next) {
+    const isa_space *space = &set->spaces[next->space];
+    bool has_owner = next->kind == EVENT_WRITE || next->kind == EVENT_MATCHED;
     buffer_print(text, " %s", space->event_name);
-    if ((next->kind == EVENT_WRITE || next->kind == EVENT_MATCHED) &&
-        space->owner != OWNER_FIXED_UNIT)
+    if (has_owner && space->owner != OWNER_FIXED_UNIT)
         buffer_print(text, " %" PRIu64, space->owner == OWNER_UNIT ? next->unit : next->index);
     if (space->has_rows)
         buffer_print(text, " %" PRIu64 " %" PRIu32, next->address >> 32, (uint32_t)next->address);
@@ -71,6 +82,8 @@ static void append_elements(byte_buffer *text, const isa_space *space, const eve
         buffer_print(text, " %" PRIu32, next->count);
     else
         append_values(text, space, next);
+    if (has_owner && space->owner == OWNER_FIXED_UNIT && next->unit != space->fixed_unit)
+        append_other_unit(text, set, next->unit);
 }
 
 static void append_observed_spaces(byte_buffer *text, const isa *set, const event *next) {
@@ -105,7 +118,7 @@ static void append_operands(byte_buffer *text, const isa *set, const event *next
     case EVENT_LOAD:
     case EVENT_STORED:
     case EVENT_MATCHED:
-        append_elements(text, &set->spaces[next->space], next);
+        append_elements(text, set, next);
         break;
     case EVENT_HOST:
         buffer_print(text, " %" PRIu64, next->address);
@@ -113,6 +126,13 @@ static void append_operands(byte_buffer *text, const isa *set, const event *next
         break;
     case EVENT_OBSERVE:
         append_observed_spaces(text, set, next);
+        break;
+    case EVENT_RESET:
+        if (next->count)
+            buffer_print(text, " %" PRIu64, next->index);
+        break;
+    case EVENT_BEAT:
+        buffer_print(text, " %u %" PRIu32, next->unit, next->count);
         break;
     case EVENT_ERROR:
     case EVENT_END:

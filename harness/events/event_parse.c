@@ -1,10 +1,31 @@
 // One line of an event log.
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
 #include "harness/events/event_syntax.h"
 #include "harness/support/bytes.h"
+
+const char *const event_keywords[LOGGED_EVENT_KINDS] = {
+    [EVENT_BEGIN] = "begin",     [EVENT_ISSUE] = "issue",
+    [EVENT_START] = "start",     [EVENT_DONE] = "done",
+    [EVENT_HOST] = "host",       [EVENT_HALT] = "halt",
+    [EVENT_ERROR] = "error",     [EVENT_END] = "end",
+    [EVENT_RESET] = "reset",     [EVENT_STALL] = "stall",
+    [EVENT_LOAD] = "load",       [EVENT_STORED] = "stored",
+    [EVENT_OBSERVE] = "observe", [EVENT_MATCHED] = "matched",
+    [EVENT_OFFER] = "offer",     [EVENT_WITHDRAW] = "withdraw",
+    [EVENT_SEND] = "send",       [EVENT_BACKPRESSURE] = "backpressure",
+    [EVENT_BEAT] = "beat",
+};
+
+bool is_plain_unit_name(const char *name) {
+    bool is_hex = true;
+    for (; isalpha((unsigned char)*name); name++)
+        is_hex &= hex_digit_value(*name) >= 0;
+    return !*name && !is_hex;
+}
 
 typedef struct {
     char *rest; // Starts at a field, or is empty.
@@ -115,12 +136,30 @@ static bool take_value(parser *in, const isa_space *space) {
     }
 }
 
+static bool take_other_unit(parser *in) {
+    if (*in->rest == '@') {
+        in->rest++;
+        return take_unit(in);
+    }
+    for (uint8_t unit = 0; *in->rest && unit < in->set->unit_count; unit++) {
+        if (strcasecmp(in->rest, in->set->unit_names[unit]) == 0) {
+            in->parsed->unit = unit;
+            in->rest += strlen(in->rest);
+        }
+    }
+    return true;
+}
+
+static bool is_at_value(const parser *in) {
+    return *in->rest && *in->rest != '@' && !is_plain_unit_name(in->rest);
+}
+
 static bool take_values(parser *in, const isa_space *space) {
     bool may_repeat = spelling_of(space) == SPELL_WORDS && !takes_one_value_a_line(space);
     do {
         if (!take_value(in, space))
             return false;
-    } while (may_repeat && *in->rest);
+    } while (may_repeat && is_at_value(in));
     in->parsed->count = (uint32_t)(in->values->size / space->element_bytes);
     return true;
 }
@@ -164,7 +203,8 @@ static bool take_elements(parser *in) {
     bool has_owner = parsed->kind == EVENT_WRITE || parsed->kind == EVENT_MATCHED;
     if ((has_owner && !take_owner(in, space)) || !take_address(in, space) ||
         !(parsed->kind == EVENT_MATCHED ? take_u32(in, "count", &parsed->count)
-                                        : take_values(in, space)))
+                                        : take_values(in, space)) ||
+        (has_owner && space->owner == OWNER_FIXED_UNIT && !take_other_unit(in)))
         return false;
     return parsed->address + parsed->count > parsed->address ||
            fail(in->why, "the elements are none, or run past the last address");
@@ -223,6 +263,11 @@ static bool take_operands(parser *in) {
         return take_host_write(in);
     case EVENT_OBSERVE:
         return take_observed_spaces(in);
+    case EVENT_RESET:
+        in->parsed->count = *in->rest != 0;
+        return !*in->rest || take_decimal(in, "count", INT64_MAX, &in->parsed->index);
+    case EVENT_BEAT:
+        return take_unit(in) && take_u32(in, "size", &in->parsed->count);
     case EVENT_ERROR:
     case EVENT_END:
         take_quoted_text(in);
@@ -238,7 +283,7 @@ static bool take_kind(parser *in) {
     if (!name || find_space(in, name))
         return name != NULL;
     in->parsed->space = 0;
-    for (unsigned kind = 0; kind < EVENT_KINDS; kind++) {
+    for (unsigned kind = 0; kind < LOGGED_EVENT_KINDS; kind++) {
         in->parsed->kind = (uint8_t)kind;
         if (event_keywords[kind] && strcasecmp(name, event_keywords[kind]) == 0)
             return true;

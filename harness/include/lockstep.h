@@ -6,7 +6,7 @@
 //
 // Call order: attach, then parameter / observe / settle, all before the first clock edge; then
 // events, from clocked blocks only; then detach, from a `final` block. `cycle` counts rising clock
-// edges from 0 and never decreases. No call fails: a misuse becomes the run's verdict.
+// edges from 0 and never decreases. No call fails: a wrong one makes the run an error.
 #ifndef LOCKSTEP_H
 #define LOCKSTEP_H
 
@@ -39,7 +39,8 @@ enum {
 // openTPU's units. The NPU has the one unit 0.
 enum { LOCKSTEP_DMA, LOCKSTEP_MXU, LOCKSTEP_QUANTIZER, LOCKSTEP_VPU, LOCKSTEP_COLLECTIVE };
 
-// Over DPI, `data` is a vector of this many 32-bit words, with element 0 in the low bits.
+// Over DPI, `data` is a vector of this many 32-bit words, with element 0 in the low bits. A count
+// of more elements than it holds is an error.
 enum { LOCKSTEP_DATA_WORDS = 32 };
 
 // Joins `slice` of the design instance named `design`, whose ISA is "otpu" or "npu". Any number of
@@ -47,7 +48,7 @@ enum { LOCKSTEP_DATA_WORDS = 32 };
 void *lockstep_attach(const char *isa, const char *design, int slice);
 
 // The last detach from a passive co-simulation ends it, and fails the process unless the run
-// passed.
+// passed. Without that detach the run is incomplete.
 void lockstep_detach(void *probe, uint64_t cycle);
 
 // States one configuration key. A passive co-simulation adopts it; otherwise it must match the
@@ -65,7 +66,7 @@ void lockstep_observe(void *probe, unsigned spaces);
 void lockstep_settle(void *probe, unsigned cycles);
 
 // The spaces, one bit each, that this probe will audit at the end. A run passes only if that audit
-// covers all that the model wrote there. Auditing a space at any time makes the same promise.
+// covers all that the model wrote there.
 void lockstep_will_audit(void *probe, unsigned spaces);
 
 // `unit` writes DRAM by reading and writing back whole aligned beats of this many bytes, so that it
@@ -121,7 +122,7 @@ void lockstep_done(void *probe, uint64_t cycle, uint64_t index);
 // flight; 0 past the last. For a probe that sees state but no write enables. It gives no values.
 unsigned lockstep_target(void *probe, uint64_t index, unsigned k, unsigned *space,
                          uint64_t *address);
-// How many instructions have been offered, sent or issued, and have not yet retired.
+// How many instructions have been offered, sent or issued, and are not yet done.
 uint64_t lockstep_unfinished(void *probe);
 
 // A unit wrote `count` consecutive elements.

@@ -109,6 +109,8 @@ static const record_member divergence_members[] = {
     MEMBER(rtl_divergence, elements, MEMBER_LIST, .layout = &differing_layout,
            .null_if_empty = true),
     MEMBER(rtl_divergence, missing, MEMBER_RECORD, .layout = &missing_layout, .omit_empty = true),
+    MEMBER(rtl_divergence, stray, MEMBER_RECORD, .layout = &named_element_layout,
+           .omit_empty = true),
     MEMBER(rtl_divergence, culprit, MEMBER_RECORD, .layout = &culprit_layout),
     MEMBER(rtl_divergence, corruption, MEMBER_RECORD, .layout = &corruption_layout,
            .omit_empty = true),

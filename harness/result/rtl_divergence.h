@@ -87,7 +87,9 @@ typedef struct {
     optional_number ulps, differing, written;
     tile_place *tile;
     LIST_OF(differing_element) elements;
-    missing_write *missing; // For a write to the wrong address: the place that it should have had.
+    // For a write to the wrong address: the place that it should have had, and the one that it had.
+    missing_write *missing;
+    named_element *stray;
     divergence_culprit *culprit;
     array_corruption *corruption;
     instruction_timeline timeline;

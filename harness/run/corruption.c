@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "harness/checker/ledger.h"
+#include "harness/checker/expected_writes.h"
 #include "harness/run/snapshot.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
@@ -88,6 +88,15 @@ static _Noreturn void end_pass(corruption_search *search) {
     snapshot_answer(&pass->asker, change);
 }
 
+static json_t *in_flight_on(const corruption_search *search, unsigned slice) {
+    array_corruption holder = {.in_flight = blame_in_flight(search->watched->checker, slice)};
+    json_t *object = record_to_json(&corruption_layout, &holder);
+    json_t *in_flight = json_incref(json_object_get(object, "in_flight"));
+    json_decref(object);
+    record_clear(&corruption_layout, &holder);
+    return in_flight;
+}
+
 static void note_write(void *context, const event *write) {
     corruption_search *search = context;
     search_pass *pass = &search->pass;
@@ -98,7 +107,7 @@ static void note_write(void *context, const event *write) {
         return;
     json_decref(pass->last_write);
     pass->last_write = finding(write->cycle, "a reported write did not reach the array intact",
-                               checker_in_flight(search->watched->checker, write->slice));
+                               in_flight_on(search, write->slice));
 }
 
 static void note_good_sample(corruption_search *search, uint64_t cycle) {
@@ -106,7 +115,7 @@ static void note_good_sample(corruption_search *search, uint64_t cycle) {
     pass->good_cycle = cycle;
     pass->bad_cycle = 0;
     json_decref(pass->in_flight_when_good);
-    pass->in_flight_when_good = checker_in_flight(search->watched->checker, pass->asked.slice);
+    pass->in_flight_when_good = in_flight_on(search, pass->asked.slice);
     if (pass->step == 1)
         return;
     snapshot_discard(&pass->last_good);
@@ -114,7 +123,7 @@ static void note_good_sample(corruption_search *search, uint64_t cycle) {
     if (snapshot_take(&pass->last_good, &asked, sizeof asked)) {
         start_pass(search, pass->last_good, asked);
         pass->good_cycle = cycle;
-        pass->in_flight_when_good = checker_in_flight(search->watched->checker, asked.slice);
+        pass->in_flight_when_good = in_flight_on(search, asked.slice);
     }
 }
 
@@ -177,8 +186,8 @@ static void keep_snapshot(corruption_search *search, unsigned slice) {
 static unsigned steer_poll(void *context, unsigned slice, uint64_t cycle, unsigned request) {
     corruption_search *search = context;
     const checker *judge = search->watched->checker;
-    if (!search->is_woken && judge && !search->watched->is_misused &&
-        !checker_progress(judge, slice)->has_finding)
+    if (!search->is_woken && judge && !search->watched->has_failed &&
+        !checker_has_diverged(judge, slice))
         keep_snapshot(search, slice);
     return search->is_woken ? poll_in_pass(search, slice, cycle) : request;
 }

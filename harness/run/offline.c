@@ -1,10 +1,11 @@
 #include "harness/run/offline.h"
 
+#include "harness/blame/blame.h"
 #include "harness/events/event_log.h"
 #include "harness/result/run_result.h"
-#include "harness/run/recording.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
+#include "harness/trace/recording.h"
 
 static bool feed(void *context, const event *next) {
     checker_feed(context, next);
@@ -14,11 +15,12 @@ static bool feed(void *context, const event *next) {
 run_result *check_event_log(const test_case *source, const char *log_path,
                             optional_number hang_cycles, const char *trace_path) {
     checker *judge = checker_create(
-        source, &(checker_options){.hang_cycles = number_or(hang_cycles, DEFAULT_HANG_CYCLES)});
+        source, &(checker_options){.hang_cycles = number_or(hang_cycles, DEFAULT_HANG_CYCLES),
+                                   .stream_name = log_path});
     failure why;
     run_result *result =
         event_log_read(log_path, source->isa, source->slice_count, feed, judge, &why)
-            ? result_from_reply(checker_finish(judge), &why)
+            ? blame_result(judge)
             : result_of_failure(&why);
     if (trace_path && result->verdict == VERDICT_DIVERGED)
         recording_save(judge, source, result, trace_path);
@@ -31,12 +33,13 @@ run_result *replay_offline(const trace *recorded) {
     checker_options options = {
         .hang_cycles = larger(get_number(recorded->inputs, "hang_cycles"), 1),
         .is_passive = json_is_true(json_object_get(recorded->inputs, "passive")),
-        .resume_from = recorded->inputs};
+        .resume_from = recorded->inputs,
+        .stream_name = "the trace's events"};
     checker *judge = checker_create(source, &options);
     failure why;
-    run_result *result = event_log_parse("the trace's events", &recorded->window, source->isa,
+    run_result *result = event_log_parse(options.stream_name, &recorded->window, source->isa,
                                          source->slice_count, feed, judge, &why)
-                             ? result_from_reply(checker_finish(judge), &why)
+                             ? blame_result(judge)
                              : result_of_failure(&why);
     result->design = json_incref(recorded->result->design);
     checker_destroy(judge);

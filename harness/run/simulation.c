@@ -10,11 +10,11 @@
 #include "harness/isa/guard.h"
 #include "harness/result/run_result.h"
 #include "harness/run/corruption.h"
-#include "harness/run/recording.h"
 #include "harness/support/child.h"
 #include "harness/support/death_watch.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/project.h"
+#include "harness/trace/recording.h"
 
 // One run a process, which must still find its state from a signal handler.
 static struct {
@@ -55,9 +55,8 @@ static _Noreturn void finish(const char *death) {
         corruption_simulation_ended(running.search);
     if (running.cosim && running.cosim->cycle < running.drive.cycles)
         running.cosim->cycle = running.drive.cycles;
-    failure why;
-    run_result *result = running.cosim ? result_from_reply(cosim_finish(running.cosim, death), &why)
-                                       : black_box_result(death);
+    run_result *result =
+        running.cosim ? cosim_finish(running.cosim, death) : black_box_result(death);
     result->design = simulation_identity(job->built);
     result->halted = job->options->run_to_end && running.drive.halted && !death;
     if (result->verdict == VERDICT_INCOMPLETE && result->cycles + 1 >= running.drive.max_cycles)
@@ -137,6 +136,7 @@ static void prepare_cosim(const simulation_job *job) {
     cosim *self = running.cosim = cosim_create(
         job->source->isa,
         &(checker_options){.hang_cycles = number_or(settings->hang_cycles, DEFAULT_HANG_CYCLES),
+                           .quiet_cycles = LOCKSTEP_QUIET_CYCLES,
                            .observer = job->options->observer});
     self->audit_every = number_or(settings->audit_every, DEFAULT_AUDIT_EVERY);
     self->audit_each_from = job->options->audit_each_from;

@@ -1,4 +1,5 @@
-// The DPI-C face of liblockstep. lockstep.h states the contract of each call.
+// The DPI-C face of liblockstep. lockstep.h states the contract of each call. Those that
+// take elements go by way of a function that checks their count against the size of data_t.
 package lockstep_pkg;
   // Each probe uses only the names of its own design.
   // verilator lint_off UNUSEDPARAM
@@ -31,10 +32,10 @@ package lockstep_pkg;
   import "DPI-C" function void lockstep_refuse(chandle probe, string reason);
   import "DPI-C" function u32_t lockstep_mode(chandle probe);
 
-  import "DPI-C" function void lockstep_load_program(
+  import "DPI-C" lockstep_vector_load_program = function void lockstep_load_program(
       chandle probe, u32_t first_word, u32_t count, data_t data);
   import "DPI-C" function void lockstep_load_argument(chandle probe, u32_t number, u32_t value);
-  import "DPI-C" function void lockstep_load(
+  import "DPI-C" lockstep_vector_load = function void lockstep_load(
       chandle probe, u32_t space, u64_t address, u32_t stride, u32_t count, data_t data);
 
   import "DPI-C" function void lockstep_begin(chandle probe, u64_t cycle);
@@ -53,13 +54,13 @@ package lockstep_pkg;
       chandle probe, u64_t index, u32_t k, output u32_t space, output u64_t address);
   import "DPI-C" function u64_t lockstep_unfinished(chandle probe);
 
-  import "DPI-C" function void lockstep_write(
+  import "DPI-C" lockstep_vector_write = function void lockstep_write(
       chandle probe, u64_t cycle, u32_t unit, u32_t space, u64_t address, u32_t count,
       data_t data);
-  import "DPI-C" function void lockstep_write_masked(
+  import "DPI-C" lockstep_vector_write_masked = function void lockstep_write_masked(
       chandle probe, u64_t cycle, u32_t unit, u32_t space, u64_t address, u64_t enables,
       data_t data);
-  import "DPI-C" function void lockstep_write_lanes(
+  import "DPI-C" lockstep_vector_write_lanes = function void lockstep_write_lanes(
       chandle probe, u64_t cycle, u32_t unit, u32_t space, u32_t row, u32_t enables,
       data_t addresses, data_t data);
   import "DPI-C" function void lockstep_register(
@@ -73,7 +74,7 @@ package lockstep_pkg;
   import "DPI-C" function void lockstep_error(chandle probe, u64_t cycle, string rule);
 
   import "DPI-C" function u32_t lockstep_poll(chandle probe, u64_t cycle, output u64_t wake);
-  import "DPI-C" function void lockstep_audit(
+  import "DPI-C" lockstep_vector_audit = function void lockstep_audit(
       chandle probe, u64_t cycle, u32_t space, u64_t address, u32_t stride, u32_t count,
       data_t data);
   import "DPI-C" function int lockstep_next_written_page(

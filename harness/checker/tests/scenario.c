@@ -3,14 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/blame/blame.h"
+#include "harness/blame/history.h"
 #include "harness/events/event_log.h"
 #include "harness/run/offline.h"
+#include "harness/trace/window.h"
 
 static test_case *case_of(const scenario *run) {
     isa_config config = config_defaults(&isa_otpu);
     failure why;
     assert_true(config_set(&isa_otpu, &config, "S", run->programs[1][0][0] ? 2 : 1, &why));
-    assert_true(isa_otpu.resolve_config(&config, &why));
+    assert_true(isa_resolve_config(&config, &why));
     test_case *source = case_create(&isa_otpu, &config, "scenario");
     for (unsigned slice = 0; slice < source->slice_count; slice++)
         for (size_t pc = 0; pc < SCENARIO_LENGTH && run->programs[slice][pc][0]; pc++)
@@ -31,13 +34,13 @@ static void play_line(checker *judge, const scenario *run, const char *line) {
     if (strncmp(rest, " audit ", 7) == 0) {
         uint64_t address = strtoull(rest + 7, &rest, 10);
         uint32_t value = (uint32_t)strtoul(rest, NULL, 16);
-        checker_audit(judge,
-                      &(event){.cycle = cycle,
-                               .space = LOCKSTEP_OTPU_TMEM,
-                               .address = address,
-                               .count = 1,
-                               .data = &value},
-                      1);
+        checker_feed(judge, &(event){.kind = EVENT_AUDIT,
+                                     .stride = 1,
+                                     .cycle = cycle,
+                                     .space = LOCKSTEP_OTPU_TMEM,
+                                     .address = address,
+                                     .count = 1,
+                                     .data = &value});
         return;
     }
     byte_buffer log = {0};
@@ -61,8 +64,8 @@ static void assert_same_offline(const checker *judge, test_case *source, json_t 
     static const char *const fields[] = {"signature", "slice", "index", "location", "actual"};
     trace recorded = {.source = source,
                       .result = result_from_json(result, &(failure){0}),
-                      .inputs = checker_inputs(judge)};
-    checker_write_window(judge, &recorded.window);
+                      .inputs = history_inputs(judge)};
+    window_write(judge, &recorded.window);
     json_t *again = result_into_json(replay_offline(&recorded));
     assert_string_equal(get_text(again, "verdict"), "diverged");
     for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -84,7 +87,7 @@ json_t *scenario_result(const scenario *run) {
     for (char *line = strsep(&rest, ";"); rest; line = strsep(&rest, ";"))
         play_line(judge, run, line);
     free(lines);
-    json_t *result = checker_finish(judge);
+    json_t *result = result_into_json(blame_result(judge));
     if (has_field(result, "divergence"))
         assert_same_offline(judge, source, result);
     checker_destroy(judge);

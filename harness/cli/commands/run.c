@@ -7,7 +7,7 @@
 #include "harness/cli/cli.h"
 #include "harness/gen/gen.h"
 #include "harness/run/preflight.h"
-#include "harness/run/recording.h"
+#include "harness/trace/recording.h"
 #include "harness/verilator/build.h"
 
 enum { KEY_SEED = 256, KEY_LENGTH, KEY_ISA, KEY_TRACE, KEY_EVENTS_OUT, KEY_VERBOSE };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/checker/history.h"
+#include "harness/blame/history.h"
 #include "harness/debug/rewrite/element_map.h"
 
 // Past this, a huge instruction's further operands go unmentioned.

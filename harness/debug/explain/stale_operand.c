@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "harness/checker/history.h"
+#include "harness/blame/history.h"
 #include "harness/debug/explain/operands.h"
 #include "harness/support/numbers.h"
 

@@ -1,6 +1,6 @@
 // Leaves a trace of a divergence.
-#ifndef HARNESS_RUN_RECORDING_H
-#define HARNESS_RUN_RECORDING_H
+#ifndef HARNESS_TRACE_RECORDING_H
+#define HARNESS_TRACE_RECORDING_H
 
 #include "harness/checker/checker.h"
 #include "harness/result/run_result.h"

@@ -1,4 +1,4 @@
-#include "harness/checker/event_queue.h"
+#include "harness/events/event_queue.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,10 @@
-// A trace's window: the events of the instructions still in the reorder buffers, put together
-// again from what the checker knows. Nothing is recorded for it while a run goes well.
+#include "harness/trace/window.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/checker/state.h"
 #include "harness/events/event_log.h"
-#include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 
 // Past the budget, right writes are given as bare ranges. Past the second limit, wrong ones too.
@@ -32,37 +31,38 @@ static event event_of(const rob_entry *entry, event_kind kind, uint64_t cycle) {
                    .unit = entry->start_sequence ? entry->timed.unit : 0};
 }
 
-static void add_run(window *out, const rob_entry *entry, const logged_write *when, ledger_run run,
+static void add_run(window *out, const rob_entry *entry, const logged_write *when, span_part run,
                     const uint8_t *values) {
     event write = event_of(entry, values ? EVENT_WRITE : EVENT_MATCHED, when->cycle);
     write.space = run.span->space;
     write.address = run.span->address + run.first;
     write.count = run.count;
-    write.data = values ? values + ledger_offset(run) : NULL;
+    write.data = values ? values + part_offset(run) : NULL;
     add(out, write, when->sequence);
 }
 
 static void add_logged_write(window *out, const rob_entry *entry, const logged_write *logged) {
-    if (logged->data_offset == AS_EXPECTED) {
+    if (logged->role == WRITE_WAS_RIGHT) {
         add_run(out, entry, logged,
-                ledger_find(&entry->ledger, logged->space, logged->address, logged->count),
-                entry->ledger.expected);
+                expected_find(&entry->expected, logged->space, logged->address, logged->count),
+                entry->expected.values);
         return;
     }
     event write = event_of(entry, EVENT_WRITE, logged->cycle);
     write.space = logged->space;
     write.address = logged->address;
     write.count = logged->count;
-    write.data = entry->odd_values.bytes + logged->data_offset;
+    write.data = entry->logged_values.bytes + logged->data_offset;
     add(out, write, logged->sequence);
 }
 
 // The final state of each location, dated at the instruction's first write.
 static void add_summary(window *out, const rob_entry *entry) {
-    const ledger *owed = &entry->ledger;
-    for (const ledger_span *span = owed->spans; span < owed->spans + owed->span_count; span++) {
-        const uint8_t *marks = owed->marks.bytes + span->first_mark;
-        for (ledger_run run = {span, 0, 0}; run.first < span->count; run.first += run.count) {
+    const expected_writes *expected = &entry->expected;
+    for (const write_span *span = expected->spans; span < expected->spans + expected->span_count;
+         span++) {
+        const uint8_t *marks = expected->marks.bytes + span->first_mark;
+        for (span_part run = {span, 0, 0}; run.first < span->count; run.first += run.count) {
             unsigned mark = marks[run.first] & MARK_LANDED;
             bool is_listed = mark == MARK_WRONG && out->wrong_elements < MOST_WRONG_ELEMENTS;
             uint32_t most = (uint32_t)smaller(span->count - run.first, is_listed ? 64 : UINT32_MAX);
@@ -71,16 +71,16 @@ static void add_summary(window *out, const rob_entry *entry) {
                 run.count++;
             out->wrong_elements += is_listed ? run.count : 0;
             if (mark)
-                add_run(out, entry, entry->writes, run, is_listed ? owed->actual.bytes : NULL);
+                add_run(out, entry, entry->writes, run, is_listed ? expected->actual.bytes : NULL);
         }
     }
 }
 
 static bool is_shown_in_full(const checker *self, const rob_entry *entry, detail_level level) {
-    const slice_state *slice = &self->slices[entry->timed.slice];
+    const checked_slice *slice = &self->slices[entry->timed.slice];
     return level == FULL_ALL || (level == FULL_UNRETIRED && entry->timed.index >= slice->head) ||
            (level == FULL_BLAMED && slice == self->blamed &&
-            entry->timed.index == slice->finding.index);
+            entry->timed.index == slice->divergence.index);
 }
 
 static void add_entry(window *out, const rob_entry *entry, detail_level level) {
@@ -99,13 +99,13 @@ static void add_entry(window *out, const rob_entry *entry, detail_level level) {
     if (!in_full && entry->write_count)
         add_summary(out, entry);
     for (size_t i = 0; i < entry->write_count; i++)
-        if (in_full || entry->writes[i].is_evidence)
+        if (in_full || entry->writes[i].role >= WRITE_WAS_STRAY)
             add_logged_write(out, entry, &entry->writes[i]);
 }
 
 static uint64_t full_size(const checker *self, detail_level level) {
     uint64_t size = 0;
-    for (const slice_state *slice = self->slices; slice < slices_end(self); slice++) {
+    for (const checked_slice *slice = self->slices; slice < slices_end(self); slice++) {
         for (uint64_t index = slice->rob.first; index < slice->executed; index++) {
             const rob_entry *entry = rob_at(&slice->rob, index);
             for (size_t i = 0; is_shown_in_full(self, entry, level) && i < entry->write_count; i++)
@@ -124,7 +124,7 @@ static void add_queue(window *out, const event_queue *queue, bool is_backlog) {
             add(out, queue->items[i].event, queue->items[i].sequence);
 }
 
-static bool is_overwritten_before_window(const slice_state *slice, const seen_host_write *seen) {
+static bool is_overwritten_before_window(const checked_slice *slice, const seen_host_write *seen) {
     if (seen->overwritten_cycle == NEVER || !slice->rob.first)
         return false;
     for (uint64_t index = slice->rob.first; index < slice->rob.end; index++) {
@@ -137,17 +137,24 @@ static bool is_overwritten_before_window(const slice_state *slice, const seen_ho
            seen->overwritten_sequence < slice->backlog.items[slice->backlog.first].sequence;
 }
 
-static void add_slice(window *out, const slice_state *slice, detail_level level) {
+static void add_slice(window *out, const checked_slice *slice, detail_level level) {
     add(out,
         (event){.kind = EVENT_OBSERVE,
                 .slice = (uint8_t)slice->number,
                 .address = slice->observed_spaces & ((1u << out->checker->isa->space_count) - 1),
                 .count = slice->settle_cycles},
         0);
+    event setting = {.kind = EVENT_BEAT, .slice = (uint8_t)slice->number};
+    for (; setting.unit < out->checker->isa->unit_count; setting.unit++)
+        if ((setting.count = slice->units[setting.unit].beat_bytes))
+            add(out, setting, 0);
+    // Silence is a hang only if something is waiting.
+    if (stream_waiting(slice->stream))
+        add(out, (event){.kind = EVENT_OFFER, .slice = (uint8_t)slice->number}, UINT64_MAX - 1);
     for (uint64_t index = slice->rob.first; index < slice->rob.end; index++)
         add_entry(out, rob_at(&slice->rob, index), level);
     add_queue(out, &slice->backlog, true);
-    add_queue(out, &slice->loose, false);
+    add_queue(out, &slice->other_events, false);
     for (size_t i = 0; i < slice->host.count; i++) {
         const seen_host_write *seen = &slice->host.items[i];
         if (seen->acquired_by >= slice->rob.first && !is_overwritten_before_window(slice, seen))
@@ -172,7 +179,7 @@ static int by_arrival(const void *first, const void *second) {
     return (a->event.address > b->event.address) - (a->event.address < b->event.address);
 }
 
-void checker_write_window(const checker *self, byte_buffer *log) {
+void window_write(const checker *self, byte_buffer *log) {
     detail_level level = FULL_ALL;
     while (level < FULL_NONE && full_size(self, level) > BUDGET_BYTES)
         level++;
@@ -180,8 +187,8 @@ void checker_write_window(const checker *self, byte_buffer *log) {
     add(&out,
         (event){.kind = EVENT_END,
                 .cycle = self->cycle,
-                .data = self->reason,
-                .count = self->died ? (uint32_t)strlen(self->reason) : 0},
+                .data = self->death,
+                .count = self->death ? (uint32_t)strlen(self->death) : 0},
         UINT64_MAX);
     // The blamed slice goes first, so that its wrong elements are the ones listed.
     unsigned first = self->blamed ? self->blamed->number : 0;
@@ -197,33 +204,4 @@ void checker_write_window(const checker *self, byte_buffer *log) {
         event_log_append(log, self->isa, next);
     }
     free(out.events);
-}
-
-static json_t *slice_inputs(const checker *self, const slice_state *slice) {
-    const json_t *recorded = inputs_of_slice(self->options.resume_from, slice->number);
-    json_t *object = recorded ? json_copy((json_t *)recorded) : NULL;
-    if (object)
-        return object;
-    uint64_t retired_before = slice->progress.retired;
-    for (uint64_t index = slice->rob.first; index < slice->head; index++)
-        retired_before -= rob_at(&slice->rob, index)->is_done && retired_before;
-    json_t *last_on_unit = json_array();
-    for (unsigned unit = 0; unit < self->isa->unit_count; unit++) {
-        uint64_t index = slice->units[unit].last_index;
-        json_array_append_new(
-            last_on_unit, index < slice->rob.first ? json_integer((json_int_t)index) : json_null());
-    }
-    object = json_pack("{s:O, s:o}", "records", slice->inputs, "last_on_unit", last_on_unit);
-    set_number(object, "executed", slice->executed);
-    set_number(object, "window_start", slice->rob.first);
-    set_number(object, "retired_before", retired_before);
-    return object;
-}
-
-json_t *checker_inputs(const checker *self) {
-    json_t *slices = json_array();
-    for (const slice_state *slice = self->slices; slice < slices_end(self); slice++)
-        json_array_append_new(slices, slice_inputs(self, slice));
-    return json_pack("{s:o, s:I, s:b}", "slices", slices, "hang_cycles",
-                     (json_int_t)self->options.hang_cycles, "passive", self->options.is_passive);
 }

@@ -1,6 +1,6 @@
 // Events kept for later, each with its data and its place in the whole stream.
-#ifndef HARNESS_CHECKER_EVENT_QUEUE_H
-#define HARNESS_CHECKER_EVENT_QUEUE_H
+#ifndef HARNESS_EVENTS_EVENT_QUEUE_H
+#define HARNESS_EVENTS_EVENT_QUEUE_H
 
 #include "harness/events/event.h"
 #include "harness/isa/isa.h"

@@ -1,15 +1,16 @@
-#include "harness/run/recording.h"
+#include "harness/trace/recording.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/checker/history.h"
+#include "harness/blame/history.h"
 #include "harness/checker/inputs.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 #include "harness/trace/trace.h"
+#include "harness/trace/window.h"
 
 // A case below this size is kept whole; a larger one loses what the run cannot have needed.
 enum { WHOLE_CASE_BYTES = 512 * 1024, STREAM_LOOKAHEAD = 1024, STEPS_PAST_DIVERGENCE = 4000000 };
@@ -105,8 +106,8 @@ static test_case *trim_case(const test_case *source, const trace *recorded) {
 
 void recording_save(const checker *finished, const test_case *source, run_result *result,
                     const char *path) {
-    trace recorded = {.result = result, .inputs = checker_inputs(finished)};
-    checker_write_window(finished, &recorded.window);
+    trace recorded = {.result = result, .inputs = history_inputs(finished)};
+    window_write(finished, &recorded.window);
     test_case *trimmed = trim_case(source, &recorded);
     recorded.source = trimmed ? trimmed : (test_case *)source;
     failure why;
