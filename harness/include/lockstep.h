@@ -254,6 +254,8 @@ int lockstep_drive_next_dram_page(const lockstep_drive *drive, unsigned slice, u
 
 // For $fatal, $stop and Verilator's own fatal errors: ends the run at once with a verdict.
 void lockstep_drive_died(const char *message);
+// For a fault of the driver or of its set-up: ends the run at once as an error.
+void lockstep_drive_failed(const char *message);
 
 #ifdef __cplusplus
 }
