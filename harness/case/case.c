@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/include/lockstep_stimulus.h"
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
 
@@ -153,4 +154,37 @@ const uint32_t *lockstep_case_arguments(const lockstep_case *source, size_t run)
 
 const sparse_memory *lockstep_case_dram(const lockstep_case *source, unsigned slice) {
     return source->slices[slice].dram;
+}
+
+void lockstep_case_append(lockstep_case *target, unsigned slice, const uint32_t *words,
+                          size_t count) {
+    case_append_words(target, slice, words, count);
+}
+
+void lockstep_case_add_run(lockstep_case *target) {
+    case_add_run(target);
+}
+
+void lockstep_case_set_argument(lockstep_case *target, unsigned number, uint32_t value) {
+    if (number < CASE_ARGUMENTS)
+        target->runs[target->run_count - 1].arguments[number] = value;
+}
+
+void lockstep_case_fill_dram(lockstep_case *target, unsigned slice, uint64_t address,
+                             const void *bytes, size_t size) {
+    sparse_memory_write(target->slices[slice].dram, address, bytes, size);
+}
+
+void lockstep_case_add_host_write(lockstep_case *target, unsigned slice,
+                                  lockstep_host_write write) {
+    case_add_host_write(target, slice, write);
+}
+
+bool lockstep_case_set_timing(lockstep_case *target, const char *profile) {
+    for (timing_profile each = TIMING_MIXED; each < TIMING_PER_CYCLE; each++)
+        if (strcmp(timing_profile_names[each], profile) == 0) {
+            target->timing.profile = target->isa->is_streamed ? each : TIMING_MIXED;
+            return true;
+        }
+    return false;
 }

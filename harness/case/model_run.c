@@ -105,6 +105,8 @@ static bool run_stretch(runner *state) {
 }
 
 model_outcome model_run(const test_case *source, machine *model, const model_run_options *options) {
+    machine *own = model ? NULL : machine_create(source);
+    model = model ? model : own;
     runner state = {.source = source, .set = source->isa, .model = model, .options = options};
     for (; state.run < source->run_count && goes_on(&state); state.run++) {
         for (unsigned slice = 0; state.run && slice < source->slice_count; slice++)
@@ -115,5 +117,6 @@ model_outcome model_run(const test_case *source, machine *model, const model_run
     if (machine_error(model))
         refuse(&state, MODEL_FAILED, state.outcome.slice, state.outcome.pc, machine_error(model));
     effects_free(&state.record);
+    machine_destroy(own);
     return state.outcome;
 }

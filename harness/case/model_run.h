@@ -48,7 +48,7 @@ typedef struct {
 
 // Goes through every run of the case in program order: between two collectives, slice by slice.
 // At an unsatisfied host wait it applies the slice's next host writes, one at a time.
-// `model` is fresh from machine_create(source), and holds the final state afterwards.
+// `model` is fresh from machine_create(source), and holds the final state afterwards; or NULL.
 model_outcome model_run(const test_case *source, machine *model, const model_run_options *options);
 
 #endif

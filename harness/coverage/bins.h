@@ -1,66 +1,51 @@
-// An ISA's coverage bins. A family has one bin for each combination of its axes' labels, named by
-// its prefix and those labels that are not empty: "MM.acc.int4".
+// All the bins of an instruction set: its own families, and then those that follow from its table.
 #ifndef HARNESS_COVERAGE_BINS_H
 #define HARNESS_COVERAGE_BINS_H
 
-#include "harness/checker/observer.h"
-
-enum { BIN_MAX_AXES = 8, BIN_MAX_FAMILIES = 24, BIN_NAME_BYTES = 96 };
-
-typedef unsigned bin_at[BIN_MAX_AXES]; // A coordinate on each axis.
+#include "harness/include/lockstep_stimulus.h"
+#include "harness/isa/isa.h"
 
 typedef struct {
-    unsigned family;
-    unsigned index; // In the family, the first axis counting fastest: flag axes spell the flags.
-    bin_at at;
-} bin;
-
-typedef struct {
-    const char *const *labels;
-    unsigned count;
-} bin_axis;
-
-#define AXIS(labels)                                                                               \
-    { labels, sizeof(labels) / sizeof((labels)[0]) }
-
-typedef struct {
-    const char *group, *prefix;
-    bin_axis axes[BIN_MAX_AXES];
-    bool (*is_reachable)(const isa_config *config, const bin *candidate); // NULL: all are.
+    lockstep_bin_family family;
+    unsigned first, size; // Its positions among all bins. The first axis counts fastest.
+    // For a family that follows from the table. With no form, its axes are two mnemonics.
+    const lockstep_form *form;
+    const lockstep_operand *operands[LOCKSTEP_MAX_BIN_AXES];
 } bin_family;
 
-typedef struct bin_set bin_set;
-
-typedef struct {
+// It lasts as long as the process.
+typedef struct bin_catalog {
     const isa *isa;
-    const bin_family *families;
-    unsigned family_count;
-    // The observer adds to `hits`. Its on_result is unused, and destroy_sampler frees its context.
-    checker_observer (*create_sampler)(const isa_config *config, bin_set *hits);
-    void (*destroy_sampler)(void *context);
+    bin_family *families;
+    size_t family_count, own_count, capacity;
+    unsigned size;
+    json_t
+        *outline; // A text for each family, "group|prefix|label,label|...", which names its bins.
+    uint32_t checksum;
+    struct bin_catalog *next;
 } bin_catalog;
 
-struct bin_set {
+struct lockstep_hits {
     const bin_catalog *catalog;
-    unsigned first[BIN_MAX_FAMILIES + 1]; // Where each family starts in `members`.
-    unsigned size;
-    bool *members;
+    bool *members; // By position.
 };
 
-const bin_catalog *bin_catalog_at(size_t position); // NULL past the last.
 const bin_catalog *bin_catalog_for(const isa *set);
+lockstep_bin bin_at_position(const bin_catalog *catalog, const isa_config *config,
+                             unsigned position);
+bool bin_is_reachable(const bin_catalog *catalog, const lockstep_scope *scope,
+                      const lockstep_bin *bin);
 
-bin_set bin_set_create(const bin_catalog *catalog);
-void bin_set_free(bin_set *set);
-void bin_set_add_reachable(bin_set *set, const isa_config *config);
+// `previous` is the form of the slice's last instruction in this program, or NULL.
+void sample_table_bins(lockstep_hits *hits, const isa_config *config, const lockstep_form *previous,
+                       const uint32_t *words);
 
-// The bin that members[position] stands for.
-bin bin_set_bin(const bin_set *set, unsigned position);
-bool bin_set_has(const bin_set *set, unsigned family, const bin_at at);
-void bin_set_add(bin_set *set, unsigned family, const bin_at at);
-// Does nothing for an index past the family's last.
-void bin_set_add_index(bin_set *set, unsigned family, unsigned index);
-
-void bin_name(const bin_catalog *catalog, const bin *named, char name[BIN_NAME_BYTES]);
+// Visits the first `most` bins of an outline, by position.
+void outline_visit(const json_t *outline, size_t most,
+                   void (*visit)(void *context, size_t position, const char *group,
+                                 const char *name),
+                   void *context);
+// That of a catalog of the first release, whose hits did not carry it; NULL for any other.
+json_t *outline_of_version_1(uint64_t checksum);
 
 #endif

@@ -14,11 +14,14 @@ coverage_collector *coverage_create(const isa *set, const isa_config *config);
 checker_observer coverage_observer(coverage_collector *collector);
 void coverage_destroy(coverage_collector *collector);
 
-// Adds `hits`, a run's or another total, to the object `total`. Anything else, such as NULL or the
-// hits of a release with other bins, adds nothing.
+json_t *coverage_hits(const coverage_collector *collector); // So far.
+
+// Adds `hits`, a run's or another total, to the object `total`. NULL adds nothing. Hits of another
+// set of bins, such as an earlier release's, are kept apart under their own names.
 void coverage_merge(json_t *total, const json_t *hits);
-// Makes the bins that this configuration can reach count in `total`. Call it for each one planned.
-void coverage_expect(json_t *total, const isa *set, const isa_config *config);
+// Makes the bins count in `total` that this configuration can reach, with programs that rely only
+// on the `promised` open points. Call it for each one planned.
+void coverage_expect(json_t *total, const isa_config *config, unsigned promised);
 
 // The expected bins by name, in groups:
 //     {"reachable": 900, "hit": 899, "groups": [{"isa": "otpu", "name": "loop", "reachable": 20,

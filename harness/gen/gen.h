@@ -4,17 +4,22 @@
 
 #include "harness/case/case.h"
 
-enum { GEN_DEFAULT_LENGTH = 200 };
-
 typedef struct {
     uint64_t seed;
-    uint64_t length;        // About how many instructions each slice executes; 0: the default.
-    bool portable;          // Depend on nothing that the specification leaves open.
-    bool known_divergences; // Also make what the real openTPU is known to get wrong.
-    bool junk;              // openTPU: fill the words that an instruction does not use.
-    const char *kernel;     // A realistic kernel's name, or NULL for a random program.
+    uint64_t length;        // How many instructions each slice executes; 0: the seed decides.
+    bool portable;          // Depend on nothing that the specification leaves open,
+    unsigned promised;      // but for these open points.
+    bool known_divergences; // Also make what the real design is known to get wrong.
+    bool junk;              // Fill the words that an instruction does not use.
+    bool no_zero_counts;    // As for a model that has_no_zero_counts.
+    const char *workload;   // A realistic program's name, or NULL for a random one.
     const json_t *holes;    // An array of names of coverage bins to lean toward, or NULL.
 } gen_options;
+
+// False for a set with neither a generator nor a table.
+bool gen_is_possible(const isa *set);
+// The kind of program that a seed gives when there is no length, such as "long"; or NULL.
+const char *gen_profile_name(const isa *set, uint64_t seed);
 
 // The ISA's defaults with all optional hardware on: what to apply --set to before generating.
 isa_config gen_default_config(const isa *set);

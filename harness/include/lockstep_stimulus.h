@@ -25,9 +25,10 @@ typedef unsigned lockstep_bin_at[LOCKSTEP_MAX_BIN_AXES]; // A coordinate on each
 typedef struct {
     unsigned family; // Those that follow from the table are numbered after the set's own.
     lockstep_bin_at at;
-    // For a bin that follows from the table: an instruction that hits it. Otherwise NULL.
+    // For a bin that follows from the table: an instruction that hits it, and which of its bits
+    // matter. Otherwise `form` is NULL.
     const lockstep_form *form;
-    uint32_t words[LOCKSTEP_MAX_WORDS];
+    uint32_t words[LOCKSTEP_MAX_WORDS], mask[LOCKSTEP_MAX_WORDS];
 } lockstep_bin;
 
 typedef struct {

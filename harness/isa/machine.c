@@ -88,7 +88,7 @@ machine *machine_create(const lockstep_case *source) {
     self->extension = (layer){self->core.model, whole == set ? NULL : set->own, self};
     self->core_spaces = whole->own->read ? whole->space_count : 0;
     self->is_plain = set == isa_find(set->name);
-    for (unsigned space = 0; !self->is_plain && space < set->space_count; space++)
+    for (unsigned space = 0; space < set->space_count; space++)
         self->extents[space] = isa_extent(config, space);
     if (set->is_description)
         lockstep_failed(&self->core.model, "this model is not loaded; name it with --reference");

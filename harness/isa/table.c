@@ -21,6 +21,10 @@ const lockstep_form *form_named(const isa *set, const char *mnemonic) {
     return strcasecmp(unknown.mnemonic, mnemonic) == 0 ? &unknown : NULL;
 }
 
+bool form_is_added(const isa *set, const lockstep_form *form) {
+    return !form->is_never_drawn && !set->own->generator && form < set->forms + set->own_form_count;
+}
+
 const lockstep_operand *operand_named(const lockstep_form *form, const char *name) {
     for (const lockstep_operand *operand = form->operands; operand->name; operand++)
         if (strcmp(operand->name, name) == 0)
@@ -62,6 +66,21 @@ int64_t operand_most(const lockstep_operand *operand) {
     if (operand->choices)
         return word_list_length(operand->choices) - 1;
     return bit_field_maximum(operand->field) >> (operand->kind == LOCKSTEP_SIGNED);
+}
+
+value_range operand_range(const isa_config *config, const lockstep_operand *operand) {
+    value_range range = {operand_least(operand), operand_most(operand),
+                         operand->step ? operand->step : 1};
+    unsigned space = operand->kind == LOCKSTEP_ADDRESS    ? operand->space
+                     : operand->kind == LOCKSTEP_REGISTER ? isa_of(config)->register_space
+                                                          : ISA_NO_SPACE;
+    if (space != ISA_NO_SPACE && isa_extent(config, space).columns <= (uint64_t)range.most)
+        range.most = (int64_t)isa_extent(config, space).columns - 1;
+    range.least += (range.step - range.least % range.step) % range.step;
+    if (range.most < range.least)
+        range.most = range.least;
+    range.most -= (range.most - range.least) % range.step;
+    return range;
 }
 
 unsigned word_list_length(const char *const *words) {

@@ -83,7 +83,7 @@ static void prepare_targets(plan *work) {
                  first = tally_own_position(night, (case_id){i, 0});
         entry->planned = first < count ? (count - first - 1) / night->shard_count + 1 : 0;
         if (each->planned && count)
-            coverage_expect(night->hits, each->facts.isa, &each->config);
+            coverage_expect(night->hits, &each->config, each->facts.strict ? ~0U : 0);
         if (each->planned && entry->planned)
             build_target(each, entry, night->line_coverage);
     }

@@ -62,7 +62,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         own->directory = text;
         return 0;
     case KEY_WORKLOAD:
-        own->generator.kernel = text;
+        own->generator.workload = text;
         return 0;
     case KEY_PORTABLE:
         own->generator.portable = true;

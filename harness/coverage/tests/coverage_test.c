@@ -27,7 +27,7 @@ static json_t *finish(watched_run *run) {
     json_t *result = json_object(), *total = json_object();
     run->observer.on_result(run->observer.context, result);
     coverage_merge(total, json_object_get(result, "coverage"));
-    coverage_expect(total, run->set, &run->config);
+    coverage_expect(total, &run->config, ~0U);
     coverage_destroy(run->collector);
     json_decref(result);
     return total;
@@ -98,7 +98,7 @@ static void backpressure_is_a_computation_that_took_longer(void **state) {
     json_decref(held);
 }
 
-static void merging_ignores_order_repeats_and_other_releases(void **state) {
+static void merging_ignores_order_and_repeats(void **state) {
     (void)state;
     json_t *parts[] = {compute_then_swap(0), compute_then_swap(1), write_then_read(0, 10)};
     json_t *forward = json_object(), *backward = json_object();
@@ -108,11 +108,9 @@ static void merging_ignores_order_repeats_and_other_releases(void **state) {
     }
     assert_true(json_equal(forward, backward));
     json_t *summary = coverage_summary(forward);
-    assert_int_equal(get_number(summary, "hit"), 4); // With the NOP that stood in for openTPU's.
+    assert_int_equal(get_number(summary, "hit"), 6); // Two pairs, a dependence and three mnemonics.
 
     json_t *total = json_object();
-    set_number(json_object_get(parts[0], "npu"), "catalog", 1);
-    coverage_merge(total, parts[0]);
     coverage_merge(total, NULL);
     assert_int_equal(json_object_size(total), 0);
     json_t *all[] = {parts[0], parts[1], parts[2], forward, backward, summary, total};
@@ -127,7 +125,7 @@ static void bins_count_only_if_the_configuration_can_reach_them(void **state) {
     assert_true(is_listed(total, "holes", "MM.acc.int4"));
     assert_false(is_listed(total, "holes", "MM.acc.int4.pair"));
     assert_true(config_set(&isa_otpu, &run.config, "PAIR", true, &(failure){0}));
-    coverage_expect(total, &isa_otpu, &run.config);
+    coverage_expect(total, &run.config, ~0U);
     assert_true(is_listed(total, "holes", "MM.acc.int4.pair"));
     assert_false(is_listed(total, "holes", "MM.acc.int8.pair"));
     json_decref(total);
@@ -137,7 +135,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dependence_needs_a_shared_word_and_shared_time),
         cmocka_unit_test(backpressure_is_a_computation_that_took_longer),
-        cmocka_unit_test(merging_ignores_order_repeats_and_other_releases),
+        cmocka_unit_test(merging_ignores_order_and_repeats),
         cmocka_unit_test(bins_count_only_if_the_configuration_can_reach_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -156,7 +156,7 @@ static void openTPU_kernels_match_their_formulas(void **state) {
     static const char *const settings[] = {"{}", "{'S': 2, 'D': 128, 'DSTEP': false}"};
     for (size_t i = 0; i < 2 * COUNT_OF(kernels); i++) {
         test_case *made =
-            generate(&isa_otpu, settings[i % 2], (gen_options){i, .kernel = kernels[i / 2].name});
+            generate(&isa_otpu, settings[i % 2], (gen_options){i, .workload = kernels[i / 2].name});
         machine *model = machine_create(made);
         run_on(made, model, (model_visitor){0});
         for (unsigned slice = 0; slice < made->slice_count; slice++) {
@@ -203,7 +203,7 @@ static void the_NPU_GEMM_is_the_matrix_product(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 6; seed++) {
         test_case *made =
-            generate(&isa_npu, "{}", (gen_options){seed, .portable = seed % 2, .kernel = "gemm"});
+            generate(&isa_npu, "{}", (gen_options){seed, .portable = seed % 2, .workload = "gemm"});
         gemm product = {0};
         run_legal(made, (model_visitor){.after = check_gemm, .context = &product});
         assert_int_equal(product.columns_checked, GEMM_COLUMNS);

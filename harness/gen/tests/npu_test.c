@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "harness/gen/tests/generated.h"
+#include "harness/include/lockstep_stimulus.h"
 #include "harness/support/rng.h"
 #include "sim/npu/encoding.h"
 
@@ -53,7 +54,7 @@ static watcher watch(gen_options options, bool scrambles) {
     watcher seen = {.results.spaces = 1 << LOCKSTEP_NPU_RESULT | 1 << LOCKSTEP_NPU_ACC,
                     .scrambles = scrambles};
     assert_int_equal(run_legal(made, (model_visitor){before, after, &seen}),
-                     options.length ? options.length : GEN_DEFAULT_LENGTH);
+                     options.length ? options.length : LOCKSTEP_DEFAULT_LENGTH);
     if (options.length)
         assert_in_range(compressed_size(made), 1, 300000);
     case_destroy(made);

@@ -21,7 +21,7 @@ static bool after(void *context, const model_step *step) {
 
 static void add_run(json_t *total, const isa *set, gen_options options) {
     test_case *made = generate(set, "{}", options);
-    coverage_expect(total, set, &made->config);
+    coverage_expect(total, &made->config, ~0U);
     coverage_collector *collector = coverage_create(set, &made->config);
     checker_observer observer = coverage_observer(collector);
     run_legal(made, (model_visitor){before, after, &observer});

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "harness/coverage/accumulators.h"
 #include "harness/include/lockstep.h"
+#include "harness/isa/accumulators.h"
 #include "sim/npu/encoding.h"
 #include "sim/support/alloc.h"
 
@@ -18,32 +18,35 @@ static const char *const backpressure[] = {"", "held"};
 static const char *const values[] = {"lowest", "minus_one", "zero", "highest", "other"};
 
 // Only a computation hands over results, so nothing else can be held up.
-static bool is_pair_reachable(const isa_config *config, const bin *pair) {
-    (void)config;
+static bool is_pair_reachable(const lockstep_scope *scope, const lockstep_bin *pair) {
+    (void)scope;
     return !pair->at[3] || pair->at[0] == NPU_COMPUTE || pair->at[0] == NPU_COMPUTE_ACC;
 }
 
-static const bin_family families[] = {
+static const lockstep_bin_family families[] = {
     [BINS_NPU_PAIR] = {"command pairs",
                        "pair",
-                       {AXIS(commands), AXIS(commands), AXIS(precisions), AXIS(backpressure)},
+                       {LOCKSTEP_AXIS(commands), LOCKSTEP_AXIS(commands), LOCKSTEP_AXIS(precisions),
+                        LOCKSTEP_AXIS(backpressure)},
                        is_pair_reachable},
-    [BINS_NPU_DATA] = {"data", "", {AXIS(loads), AXIS(precisions), AXIS(values)}},
-    [BINS_NPU_ACCUMULATOR] = {
-        "accumulators", "acc", {AXIS(accumulator_signs), AXIS(accumulator_widths)}}};
+    [BINS_NPU_DATA] = {"data",
+                       "",
+                       {LOCKSTEP_AXIS(loads), LOCKSTEP_AXIS(precisions), LOCKSTEP_AXIS(values)}},
+    [BINS_NPU_ACCUMULATOR] = {"accumulators",
+                              "acc",
+                              {LOCKSTEP_AXIS(accumulator_signs),
+                               LOCKSTEP_AXIS(accumulator_widths)}},
+    {0}};
 
 typedef struct {
-    bin_set *hits;
     bool has_previous, was_previous_held;
     unsigned previous, precision;
-
 } npu_sampler;
 
 // A reset ends a pair.
-static void on_event(void *context, const event *next) {
-    npu_sampler *self = context;
-    if (next->kind == EVENT_BEGIN)
-        *self = (npu_sampler){.hits = self->hits, .precision = NPU_INT8};
+static void on_begin(void *context, unsigned slice) {
+    (void)slice;
+    *(npu_sampler *)context = (npu_sampler){.precision = NPU_INT8};
 }
 
 static unsigned value_class(int value, unsigned precision) {
@@ -53,30 +56,31 @@ static unsigned value_class(int value, unsigned precision) {
     return value == -1 ? DATA_MINUS_ONE : value == 0 ? DATA_ZERO : DATA_OTHER;
 }
 
-static void on_retire(void *context, const timed_instruction *retired) {
+static void on_retire(void *context, lockstep_hits *hits, const lockstep_retired *retired) {
     npu_sampler *self = context;
-    uint32_t word = retired->instruction.words[0];
+    uint32_t word = retired->instruction->words[0];
     unsigned command = npu_command(word);
     if (self->has_previous)
-        bin_set_add(self->hits, BINS_NPU_PAIR,
-                    (bin_at){self->previous, command, self->precision, self->was_previous_held});
+        lockstep_hit(
+            hits, BINS_NPU_PAIR,
+            (lockstep_bin_at){self->previous, command, self->precision, self->was_previous_held});
     if (command == NPU_LOAD_W || command == NPU_LOAD_A)
-        bin_set_add(self->hits, BINS_NPU_DATA,
-                    (bin_at){command, self->precision,
-                             value_class(npu_data(word, self->precision), self->precision)});
+        lockstep_hit(
+            hits, BINS_NPU_DATA,
+            (lockstep_bin_at){command, self->precision,
+                              value_class(npu_data(word, self->precision), self->precision)});
     if (command == NPU_SET_PREC)
         self->precision = npu_precision(word);
-    sample_accumulators(self->hits, BINS_NPU_ACCUMULATOR, &retired->effects, LOCKSTEP_NPU_ACC);
+    sample_accumulators(hits, BINS_NPU_ACCUMULATOR, retired->effects, LOCKSTEP_NPU_ACC);
     self->has_previous = true;
     self->previous = command;
     self->was_previous_held = retired->done_cycle - retired->issue_cycle > UNHELD_CYCLES;
 }
 
-static checker_observer create_sampler(const isa_config *config, bin_set *hits) {
+static void *create(const lockstep_config *config) {
     (void)config;
-    npu_sampler *self = allocate_zeroed(1, sizeof *self);
-    self->hits = hits;
-    return (checker_observer){.on_event = on_event, .on_retire = on_retire, .context = self};
+    return allocate_zeroed(1, sizeof(npu_sampler));
 }
 
-const bin_catalog bins_npu = {&isa_npu, families, COUNT_OF(families), create_sampler, free};
+const lockstep_coverage coverage_npu = {families, .create = create, .destroy = free,
+                                        .on_begin = on_begin, .on_retire = on_retire};

@@ -1,8 +1,8 @@
 // The NPU's coverage bins, by the coordinates that the generator steers with.
-#ifndef HARNESS_COVERAGE_NPU_BINS_H
-#define HARNESS_COVERAGE_NPU_BINS_H
+#ifndef HARNESS_ISA_NPU_BINS_H
+#define HARNESS_ISA_NPU_BINS_H
 
-#include "harness/coverage/bins.h"
+#include "harness/include/lockstep_stimulus.h"
 
 enum {
     BINS_NPU_PAIR,       // command, next command, precision, whether the first was held up
@@ -11,6 +11,7 @@ enum {
 };
 enum { DATA_LOWEST, DATA_MINUS_ONE, DATA_ZERO, DATA_HIGHEST, DATA_OTHER };
 
-extern const bin_catalog bins_npu;
+extern const lockstep_coverage coverage_npu;
+extern const lockstep_generator generator_npu;
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "harness/include/lockstep_isa.h"
+#include "harness/isa/npu/bins.h"
 #include "harness/isa/npu/open_points.h"
 #include "sim/npu/npu.h"
 #include "sim/support/alloc.h"
@@ -82,5 +83,7 @@ const lockstep_isa definition_npu = {
     .tile = tile,
     .open_points = npu_open_points,
     .relies_on = npu_relies_on,
+    .generator = &generator_npu,
+    .coverage = &coverage_npu,
     .demo_design = "demo-npu",
 };

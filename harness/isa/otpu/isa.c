@@ -214,5 +214,7 @@ const lockstep_isa definition_otpu = {
     .wait_accepts = wait_accepts,
     .list_effects = list_otpu_effects,
     .editor = &editor_otpu,
+    .generator = &generator_otpu,
+    .coverage = &coverage_otpu,
     .demo_design = "demo-otpu",
 };

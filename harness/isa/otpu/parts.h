@@ -2,10 +2,12 @@
 #ifndef HARNESS_ISA_OTPU_PARTS_H
 #define HARNESS_ISA_OTPU_PARTS_H
 
-#include "harness/include/lockstep_isa.h"
+#include "harness/include/lockstep_stimulus.h"
 #include "sim/otpu/otpu.h"
 
 extern const lockstep_editor editor_otpu;
+extern const lockstep_generator generator_otpu;
+extern const lockstep_coverage coverage_otpu;
 
 void list_otpu_effects(const lockstep_config *config, const effects *record, FILE *out);
 

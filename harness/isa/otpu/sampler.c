@@ -1,11 +1,11 @@
-#include "harness/isa/otpu/sampler.h"
-
+// Finds which of openTPU's own bins each instruction hits.
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/coverage/accumulators.h"
 #include "harness/include/lockstep.h"
+#include "harness/isa/accumulators.h"
 #include "harness/isa/otpu/bins.h"
+#include "harness/isa/otpu/parts.h"
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"
 
@@ -25,21 +25,26 @@ typedef struct {
 } slice_sampler;
 
 typedef struct {
-    bin_set *hits;
     otpu_sizes config;
     slice_sampler slices[];
 } sampler;
 
 typedef struct {
-    const machine *model;
-    unsigned slice;
+    lockstep_model *model;
+    uint64_t tmem_words;
     const uint32_t *words;
 } model_view;
 
 static uint32_t read_register(model_view view, otpu_field field) {
-    uint32_t value = 0;
-    machine_read(view.model, view.slice, LOCKSTEP_OTPU_REG, otpu_get(view.words, field), 1, &value);
-    return value;
+    return (uint32_t)lockstep_get(view.model, LOCKSTEP_OTPU_REG, otpu_get(view.words, field));
+}
+
+// The instruction may yet turn out to be illegal.
+static bool read_tmem(model_view view, uint64_t address, uint32_t count, uint32_t *values) {
+    if (address + count > view.tmem_words)
+        return false;
+    lockstep_get_elements(view.model, LOCKSTEP_OTPU_TMEM, address, count, values);
+    return true;
 }
 
 static uint8_t class_bit(uint32_t bits) {
@@ -53,10 +58,10 @@ static uint8_t class_bit(uint32_t bits) {
 
 // Only the start of the first row, so that a large instruction costs no more than a small one.
 static uint8_t classes_at(model_view view, otpu_field base, unsigned word, uint32_t count) {
-    uint32_t values[SAMPLED_ELEMENTS], address = read_register(view, base) + view.words[word];
+    uint32_t values[SAMPLED_ELEMENTS] = {0}, address = read_register(view, base) + view.words[word];
     count = (uint32_t)smaller(count, SAMPLED_ELEMENTS);
     uint8_t classes = 0;
-    if (machine_read(view.model, view.slice, LOCKSTEP_OTPU_TMEM, address, count, values))
+    if (read_tmem(view, address, count, values))
         for (uint32_t i = 0; i < count; i++)
             classes |= class_bit(values[i]);
     return classes;
@@ -72,57 +77,55 @@ static void note_vop(model_view view, operand_notes *notes) {
         notes->classes[OPERAND_A] = classes_at(view, OTPU_RA, 1, columns);
     else if (vop_reads_a(function))
         notes->classes[OPERAND_A] = classes_at(view, OTPU_RB, 2, columns);
-    if (vop_reads_b(function) && b_mode == OTPU_B_IMMEDIATE)
+    if (otpu_vop_uses_b(function) && b_mode == OTPU_B_IMMEDIATE)
         notes->classes[OPERAND_B] = class_bit(read_register(view, OTPU_RD) + view.words[7]);
-    else if (vop_reads_b(function))
+    else if (otpu_vop_uses_b(function))
         notes->classes[OPERAND_B] =
             classes_at(view, OTPU_RC, 3, b_mode == OTPU_B_ROW ? 1 : columns);
 }
 
 // An instruction that may block is offered again, so it has no notes.
-static bool has_notes(const instruction *next) {
-    return next->role == ROLE_PLAIN;
+static bool has_notes(const lockstep_instruction *next) {
+    return next->role == LOCKSTEP_ROLE_PLAIN;
 }
 
-static void on_execute(void *context, const machine *model, unsigned slice,
-                       const instruction *next) {
+static void on_execute(void *context, lockstep_model *model, const lockstep_instruction *next) {
     if (!has_notes(next))
         return;
-    slice_sampler *self = &((sampler *)context)->slices[slice];
-    model_view view = {model, slice, next->words};
+    sampler *whole = context;
+    slice_sampler *self = &whole->slices[model->slice];
+    model_view view = {model, whole->config.tmem_words, next->words};
     operand_notes *notes = &self->notes[self->executed++ % MOST_IN_FLIGHT];
     *notes = (operand_notes){.base = read_register(view, OTPU_RA)};
     uint32_t opcode = otpu_get(next->words, OTPU_OPCODE);
     if (opcode == OTPU_VOP)
         note_vop(view, notes);
     if (opcode == OTPU_STREAM)
-        machine_read(model, slice, LOCKSTEP_OTPU_TMEM,
-                     otpu_get(next->words, OTPU_STREAM_DESCRIPTOR) + 1,
-                     COUNT_OF(notes->stream_fields), notes->stream_fields);
+        read_tmem(view, otpu_get(next->words, OTPU_STREAM_DESCRIPTOR) + 1,
+                  COUNT_OF(notes->stream_fields), notes->stream_fields);
 }
 
 // Only the subset that hardware runs retires, so the op count and a_en tell the programs apart.
-static void sample_stream(bin_set *hits, uint32_t flags, const operand_notes *notes) {
+static void sample_stream(lockstep_hits *hits, uint32_t flags, const operand_notes *notes) {
     uint32_t modes = notes->stream_fields[0], op_count = notes->stream_fields[1] & 15;
     uint32_t program = op_count >= 3 ? 0 : op_count == 2 ? 1 : 2 + (modes & 1);
     uint32_t source = modes >> 7 & 3;
     uint32_t gate = source == 1 ? GATE_SLOT : source == 2 ? GATE_CONSTANT : GATE_ONE;
-    bin_set_add(hits, BINS_STREAM,
-                (bin_at){flags & OTPU_STREAM_ZERO, program, gate, modes >> 20 & 1});
+    lockstep_hit(hits, BINS_STREAM,
+                 (lockstep_bin_at){flags & OTPU_STREAM_ZERO, program, gate, modes >> 20 & 1});
 }
 
-static void sample_vop(bin_set *hits, const uint32_t *words, const operand_notes *notes) {
+static void sample_vop(lockstep_hits *hits, const uint32_t *words, const operand_notes *notes) {
     uint32_t function = otpu_get(words, OTPU_VOP_FUNCTION),
              b_mode = otpu_get(words, OTPU_VOP_BMODE);
-    if (function == OTPU_VOP_OUTER)
-        bin_set_add_index(hits, BINS_OUTER, otpu_get(words, OTPU_FLAGS));
     for (unsigned operand = OPERAND_A; operand <= OPERAND_B; operand++)
         for (unsigned class = CLASS_ZERO; class <= CLASS_NAN; class ++)
             if (notes->classes[operand] >> class & 1)
-                bin_set_add(hits, BINS_VOP, (bin_at){function, b_mode, operand, class});
+                lockstep_hit(hits, BINS_VOP, (lockstep_bin_at){function, b_mode, operand, class});
 }
 
-static void sample_notes(bin_set *hits, const instruction *retired, const operand_notes *notes) {
+static void sample_notes(lockstep_hits *hits, const lockstep_instruction *retired,
+                         const operand_notes *notes) {
     const uint32_t *words = retired->words;
     uint32_t opcode = otpu_get(words, OTPU_OPCODE);
     if (opcode == OTPU_VOP)
@@ -130,55 +133,54 @@ static void sample_notes(bin_set *hits, const instruction *retired, const operan
     if (opcode == OTPU_STREAM)
         sample_stream(hits, otpu_get(words, OTPU_FLAGS), notes);
     if (opcode == OTPU_LOOP && retired->loop_depth < OTPU_LOOP_DEPTH)
-        bin_set_add(hits, BINS_LOOP,
-                    (bin_at){retired->loop_depth, (unsigned)smaller(notes->base + words[2], 2),
-                             notes->base != 0});
+        lockstep_hit(hits, BINS_LOOP,
+                     (lockstep_bin_at){retired->loop_depth,
+                                       (unsigned)smaller(notes->base + words[2], 2),
+                                       notes->base != 0});
     const uint8_t *addressed = memchr(addressed_opcodes, (int)opcode, sizeof addressed_opcodes);
     unsigned form = notes->base + words[1] < notes->base ? ADDRESS_WRAPPING
                     : notes->base                        ? ADDRESS_REGISTER
                                                          : ADDRESS_ABSOLUTE;
     if (addressed)
-        bin_set_add(hits, BINS_ADDRESS, (bin_at){(unsigned)(addressed - addressed_opcodes), form});
+        lockstep_hit(hits, BINS_ADDRESS,
+                     (lockstep_bin_at){(unsigned)(addressed - addressed_opcodes), form});
 }
 
-static void sample_words(const sampler *self, const uint32_t *words) {
-    uint32_t opcode = otpu_get(words, OTPU_OPCODE), size;
-    const uint8_t *plain = memchr(plain_opcodes, (int)opcode, sizeof plain_opcodes);
-    if (plain)
-        bin_set_add_index(self->hits, BINS_PLAIN, (unsigned)(plain - plain_opcodes));
-    for (unsigned family = BINS_HALT; family <= BINS_DSTEP; family++)
-        if (family != BINS_OUTER && bin_opcode(&(bin){.family = family}) == opcode)
-            bin_set_add_index(self->hits, family, otpu_get(words, OTPU_FLAGS));
+static void sample_shapes(const sampler *self, lockstep_hits *hits, const uint32_t *words) {
+    uint32_t size;
     for (otpu_dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++)
         if (dimension_size(dimension, words, &size))
-            bin_set_add(
-                self->hits, BINS_SHAPE,
-                (bin_at){dimension,
-                         dimension_edge(dimension_range_of(&self->config, dimension), size)});
+            lockstep_hit(
+                hits, BINS_SHAPE,
+                (lockstep_bin_at){
+                    dimension, dimension_edge(dimension_range_of(&self->config, dimension), size)});
 }
 
-static void on_retire(void *context, const timed_instruction *retired) {
+static void on_retire(void *context, lockstep_hits *hits, const lockstep_retired *retired) {
     sampler *self = context;
     slice_sampler *slice = &self->slices[retired->slice];
-    sample_words(self, retired->instruction.words);
-    if (has_notes(&retired->instruction) && slice->executed - slice->retired++ <= MOST_IN_FLIGHT)
-        sample_notes(self->hits, &retired->instruction,
+    sample_shapes(self, hits, retired->instruction->words);
+    if (has_notes(retired->instruction) && slice->executed - slice->retired++ <= MOST_IN_FLIGHT)
+        sample_notes(hits, retired->instruction,
                      &slice->notes[(slice->retired - 1) % MOST_IN_FLIGHT]);
-    sample_accumulators(self->hits, BINS_ACCUMULATOR, &retired->effects, LOCKSTEP_OTPU_ACC);
-    sample_dependences(self->hits, BINS_DEPENDENCE, &slice->window, retired);
+    sample_accumulators(hits, BINS_ACCUMULATOR, retired->effects, LOCKSTEP_OTPU_ACC);
+    sample_dependences(hits, BINS_DEPENDENCE, &slice->window, retired);
 }
 
-checker_observer sampler_create(const isa_config *config, bin_set *hits) {
+static void *create(const lockstep_config *config) {
     otpu_sizes values = sizes_of(config);
     sampler *self = allocate_zeroed(1, sizeof *self + values.slices * sizeof *self->slices);
-    self->hits = hits;
     self->config = values;
-    return (checker_observer){.on_execute = on_execute, .on_retire = on_retire, .context = self};
+    return self;
 }
 
-void sampler_destroy(void *context) {
+static void destroy(void *context) {
     sampler *self = context;
     for (unsigned i = 0; i < self->config.slices; i++)
         dependence_window_free(&self->slices[i].window);
     free(self);
 }
+
+const lockstep_coverage coverage_otpu = {
+    otpu_bin_families,        otpu_can_hold,         create, destroy,
+    .on_execute = on_execute, .on_retire = on_retire};

@@ -1,6 +1,5 @@
 #include "harness/isa/otpu/shapes.h"
 
-#include "harness/case/config.h"
 #include "harness/support/numbers.h"
 
 enum { SUM_PARTIALS = 64, MOST_OUTER_COLUMNS = 256, MOST_STATE_ROWS = 256, MOST_STATE_UNITS = 4 };
@@ -32,11 +31,11 @@ static const struct {
               [STATE_ROWS] = {OTPU_DSTEP, OTPU_DSTEP_ROWS},
               [STATE_COLUMNS] = {OTPU_DSTEP, OTPU_DSTEP_COLS}};
 
-static uint32_t key(const isa_config *config, const char *name) {
-    return (uint32_t)config_get(&isa_otpu, config, name, 0);
+static uint32_t key(const lockstep_config *config, const char *name) {
+    return (uint32_t)lockstep_config_get(config, name, 0);
 }
 
-otpu_sizes sizes_of(const isa_config *config) {
+otpu_sizes sizes_of(const lockstep_config *config) {
     bool can_stream = key(config, "LANES") == 8;
     return (otpu_sizes){key(config, "S"),
                         key(config, "D"),
@@ -45,7 +44,7 @@ otpu_sizes sizes_of(const isa_config *config) {
                         key(config, "ACT_BLOCKS"),
                         key(config, "LANES"),
                         key(config, "TMEM_WORDS"),
-                        config_get(&isa_otpu, config, "DRAM_BYTES", 0),
+                        lockstep_config_get(config, "DRAM_BYTES", 0),
                         key(config, "IMEM_WORDS"),
                         key(config, "PAIR"),
                         can_stream && key(config, "DSTEP"),

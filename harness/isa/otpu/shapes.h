@@ -1,8 +1,8 @@
 // The counts in openTPU's instructions, and the edges at which hardware treats them differently.
-#ifndef HARNESS_COVERAGE_OTPU_SHAPES_H
-#define HARNESS_COVERAGE_OTPU_SHAPES_H
+#ifndef HARNESS_ISA_OTPU_SHAPES_H
+#define HARNESS_ISA_OTPU_SHAPES_H
 
-#include "harness/isa/isa.h"
+#include "harness/include/lockstep_isa.h"
 #include "sim/otpu/encoding.h"
 
 enum { STATE_COLUMN_UNIT = 64 };
@@ -13,7 +13,7 @@ typedef struct {
     bool has_pair, has_dstep, has_stream;
 } otpu_sizes;
 
-otpu_sizes sizes_of(const isa_config *config);
+otpu_sizes sizes_of(const lockstep_config *config);
 
 typedef enum {
     LD_WORDS,

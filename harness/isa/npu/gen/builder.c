@@ -8,7 +8,7 @@ enum { WRAPPING_ACCUMULATIONS = 1 << 17 };
 static void emit(npu_builder *self, uint32_t word) {
     if (self->emitted == self->length)
         return;
-    case_append_words(self->job->target, 0, &word, 1);
+    lockstep_case_append(self->job->target, 0, &word, 1);
     self->emitted++;
 }
 
@@ -30,7 +30,7 @@ void gen_npu_precision(npu_builder *self, unsigned precision) {
 void gen_npu_load(npu_builder *self, unsigned command, unsigned row, unsigned column,
                   int32_t data) {
     npu_facts *known = &self->known;
-    if (self->job->options->portable && !known->has_precision)
+    if (self->is_portable && !known->has_precision)
         gen_npu_precision(self, known->precision);
     uint32_t word = npu_encode(command, row, column, data);
     if (known->precision == NPU_INT8)
@@ -60,7 +60,7 @@ static void mask_unknown_columns(npu_builder *self) {
 
 static void compute(npu_builder *self, unsigned command, uint32_t unused_fields) {
     npu_facts *known = &self->known;
-    if (self->job->options->portable) {
+    if (self->is_portable) {
         mask_unknown_columns(self);
         if (!known->has_accumulators || known->accumulations + 1 >= WRAPPING_ACCUMULATIONS)
             command = NPU_COMPUTE;
@@ -98,17 +98,16 @@ void gen_npu_command(npu_builder *self, unsigned command) {
         compute(self, command, junk(self));
     else if (command == NPU_SWAP)
         swap_banks(self);
-    else if (command == NPU_RESERVED && !self->job->options->portable)
+    else if (command == NPU_RESERVED && !self->is_portable)
         emit(self, ignored_word(self));
     else
         emit(self, with_junk(self, NPU_NOP));
 }
 
 void gen_npu_reset(npu_builder *self) {
-    const test_case *target = self->job->target;
-    if (self->emitted == self->length ||
-        self->emitted == target->runs[target->run_count - 1].first_word[0])
+    if (self->emitted == self->length || self->emitted == self->run_start)
         return;
-    case_add_run(self->job->target);
+    lockstep_case_add_run(self->job->target);
+    self->run_start = self->emitted;
     self->known = (npu_facts){.precision = NPU_INT8};
 }

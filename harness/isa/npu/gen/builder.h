@@ -1,8 +1,9 @@
 // An NPU program under construction.
-#ifndef HARNESS_GEN_NPU_BUILDER_H
-#define HARNESS_GEN_NPU_BUILDER_H
+#ifndef HARNESS_ISA_NPU_BUILDER_H
+#define HARNESS_ISA_NPU_BUILDER_H
 
-#include "harness/gen/generator.h"
+#include "harness/include/lockstep_stimulus.h"
+#include "harness/support/rng.h"
 #include "sim/npu/encoding.h"
 
 enum { ALL_LANES = (1 << NPU_LANES) - 1 };
@@ -17,9 +18,11 @@ typedef struct {
 } npu_facts;
 
 typedef struct {
-    gen_job *job;
+    const lockstep_generation *job;
     rng random;
-    uint64_t emitted, length;
+    uint64_t hole_random;
+    bool is_portable;
+    uint64_t emitted, length, run_start;
     npu_facts known;
 } npu_builder;
 

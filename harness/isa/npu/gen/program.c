@@ -50,7 +50,7 @@ static void emit_mixed_commands(npu_builder *self) {
 
 // A portable program can only use columns that it has loaded in full.
 static void load_tile(npu_builder *self, uint32_t budget, bool is_extreme) {
-    bool is_tall = self->job->options->portable || chance(self, 30);
+    bool is_tall = self->is_portable || chance(self, 30);
     uint32_t lines = (uint32_t)smaller(larger(1, budget / NPU_LANES), NPU_LANES);
     uint32_t rows = is_tall ? NPU_LANES : lines, columns = is_tall ? lines : NPU_LANES;
     uint32_t first_row = rng_below(&self->random, NPU_LANES),
@@ -82,8 +82,10 @@ static void emit_long_accumulation(npu_builder *self) {
     gen_npu_accumulate(self, smaller((self->length - self->emitted) * 2 / 3, WRAPPING_RUN));
 }
 
-static void fill_hole(npu_builder *self, const bin *hole) {
-    if (hole->family == BINS_NPU_PAIR) {
+static void fill_hole(npu_builder *self, const lockstep_bin *hole) {
+    if (hole->form) {
+        emit_command(self, npu_command(*hole->words));
+    } else if (hole->family == BINS_NPU_PAIR) {
         gen_npu_precision(self, hole->at[2]);
         emit_command(self, hole->at[0]);
         emit_command(self, hole->at[1]);
@@ -97,7 +99,7 @@ static void fill_hole(npu_builder *self, const bin *hole) {
 
 static void emit_phrases(npu_builder *self, uint64_t count) {
     for (uint64_t end = smaller(self->emitted + count, self->length); self->emitted < end;) {
-        const bin *hole = gen_pick_hole(self->job);
+        const lockstep_bin *hole = lockstep_pick_hole(self->job, &self->hole_random);
         if (hole)
             fill_hole(self, hole);
         else if (!self->known.loaded_activations || chance(self, 15))
@@ -111,10 +113,11 @@ static void emit_phrases(npu_builder *self, uint64_t count) {
 static void emit_passage(npu_builder *self) {
     uint64_t length =
         rng_between(&self->random, 20, (uint32_t)smaller(self->length / 2 + 20, PASSAGE_LENGTH));
-    rng start = self->random, holes_start = self->job->random;
+    rng start = self->random;
+    uint64_t holes_start = self->hole_random;
     for (uint64_t i = 0; i <= self->length / FRESH_INSTRUCTIONS; i++) {
         self->random = start;
-        self->job->random = holes_start;
+        self->hole_random = holes_start;
         emit_phrases(self, length);
     }
 }
@@ -130,25 +133,29 @@ static void emit_random_program(npu_builder *self) {
         emit_long_accumulation(self);
     while (self->emitted < self->length) {
         emit_passage(self);
-        if (self->job->target->run_count <= MOST_RESETS && chance(self, 25)) {
+        if (lockstep_case_runs(self->job->target) <= MOST_RESETS && chance(self, 25)) {
             gen_npu_reset(self);
             emit_mixed_commands(self);
         }
     }
 }
 
-static bool generate(gen_job *job, failure *why) {
-    (void)why;
-    npu_builder self = {job, {rng_next(&job->random)}, .length = job->length};
-    if (job->kernel == NO_KERNEL) {
+static const char *generate(const lockstep_generation *job) {
+    rng seeded = {job->seed};
+    npu_builder self = {job,
+                        {rng_next(&seeded)},
+                        .is_portable = job->scope.promised != ~0U,
+                        .length = job->length ? job->length : LOCKSTEP_DEFAULT_LENGTH};
+    self.hole_random = seeded.state;
+    if (job->workload == LOCKSTEP_NO_WORKLOAD) {
         emit_random_program(&self);
-        return true;
+        return NULL;
     }
-    self.length = larger(1, job->options->length / GEMM_LENGTH) * GEMM_LENGTH;
+    self.length = larger(1, job->length / GEMM_LENGTH) * GEMM_LENGTH;
     for (rng start = self.random; self.emitted < self.length; self.random = start)
         gen_npu_gemm(&self);
-    return true;
+    return NULL;
 }
 
 static const char *const kernel_names[] = {"gemm", NULL};
-const generator generator_npu = {&isa_npu, 10000000, kernel_names, generate, NULL};
+const lockstep_generator generator_npu = {generate, .workloads = kernel_names};

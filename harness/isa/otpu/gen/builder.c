@@ -7,7 +7,7 @@ void gen_emit(builder *self, draft next) {
     uint32_t head = next.opcode | registers << 8 | next.rd << 20 | next.flags << 24;
     uint32_t words[] = {head,    next.a.offset, next.b.offset, next.c.offset,
                         next.w4, next.w5,       next.w6,       next.w7};
-    if (self->plan->job->options->junk)
+    if (self->plan->job->junk)
         gen_add_junk(self, words);
     self->code =
         reserve_array(self->code, &self->code_capacity, self->now.code_size + 1, sizeof words);
@@ -65,7 +65,8 @@ static uint32_t random_size(builder *self, dimension_range range, uint32_t usual
 
 uint32_t gen_size(builder *self, otpu_dimension dimension, uint32_t usual) {
     dimension_range range = dimension_range_of(&self->plan->config, dimension);
-    const bin *aim = aim_in(self, BINS_SHAPE);
+    range.least = (uint32_t)larger(range.least, self->plan->job->scope.no_zero_counts);
+    const lockstep_bin *aim = aim_in(self, BINS_SHAPE);
     if (aim && aim->at[0] == dimension)
         return dimension_size_at(range, aim->at[1]);
     uint32_t size = random_size(self, range, usual);

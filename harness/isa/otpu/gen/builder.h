@@ -6,9 +6,11 @@
 #ifndef HARNESS_ISA_OTPU_GEN_BUILDER_H
 #define HARNESS_ISA_OTPU_GEN_BUILDER_H
 
-#include "harness/gen/generator.h"
+#include "harness/include/lockstep_stimulus.h"
 #include "harness/isa/otpu/bins.h"
+#include "harness/support/failure.h"
 #include "harness/support/numbers.h"
+#include "harness/support/rng.h"
 #include "sim/support/alloc.h"
 
 enum { RECENT_SPANS = 6, ACT_TILES = 4, MOST_HOST_WRITES = 64 };
@@ -62,11 +64,13 @@ typedef struct {
 } slice_facts;
 
 typedef struct {
-    gen_job *job;
+    const lockstep_generation *job;
     rng *random;
+    uint64_t length; // The default is filled in.
+    uint32_t arguments[OTPU_ARGUMENTS];
     otpu_sizes config;
     memory_layout layout;
-    const bin *aim; // The coverage hole to fill now, or NULL.
+    const lockstep_bin *aim; // The coverage hole to fill now, or NULL.
     // Drawn for each case, so that seeds differ in character.
     uint32_t overlap_percent, fresh_percent, awkward_percent;
     uint8_t snippet_weights[32];
@@ -113,8 +117,14 @@ static inline bool require(builder *self, bool condition) {
     return condition;
 }
 
-static inline const bin *aim_in(const builder *self, otpu_family family) {
+static inline const lockstep_bin *aim_in(const builder *self, otpu_family family) {
     return self->plan->aim && self->plan->aim->family == family ? self->plan->aim : NULL;
+}
+
+// The flags that the plan's aim asks of this opcode, or else `drawn`.
+static inline uint32_t aimed_flags(const builder *self, uint32_t opcode, uint32_t drawn) {
+    const lockstep_bin *aim = self->plan->aim;
+    return aim && aim->form && bin_opcode(aim) == opcode ? otpu_get(aim->words, OTPU_FLAGS) : drawn;
 }
 
 static inline operand literal(uint64_t value) {

@@ -44,7 +44,7 @@ static void emit_body(scope where, uint32_t length, uint32_t cursor_step) {
 }
 
 static void emit_loop(scope where, uint32_t trips, uint32_t body, uint32_t cursor_step) {
-    open_loop loops[ISA_MAX_SLICES];
+    open_loop loops[LOCKSTEP_MAX_SLICES];
     for (unsigned i = 0; i < where.count; i++) {
         builder *self = &where.slices[i];
         uint32_t frozen = cursor_step ? 1U << self->now.cursor : 0;
@@ -67,7 +67,7 @@ void gen_loop(scope where, uint32_t trips, uint32_t body) {
 static void emit_loop_with_cursor(scope where, uint32_t trips, uint32_t body) {
     const uint32_t steps[] = {1, 4, 8, where.slices->plan->config.block_size};
     uint32_t step = steps[between(where.slices, 0, COUNT_OF(steps) - 1)];
-    uint8_t outer_cursors[ISA_MAX_SLICES];
+    uint8_t outer_cursors[LOCKSTEP_MAX_SLICES];
     for (unsigned i = 0; i < where.count; i++) {
         builder *self = &where.slices[i];
         outer_cursors[i] = self->now.cursor;
@@ -99,7 +99,7 @@ static void emit_skipped_loop(scope where) {
 
 static void emit_random_loop(scope where, uint32_t budget) {
     builder *lead = where.slices;
-    const bin *aim = aim_in(lead, BINS_LOOP);
+    const lockstep_bin *aim = aim_in(lead, BINS_LOOP);
     uint32_t trips = chance(lead, 12)   ? 0
                      : chance(lead, 15) ? 1
                                         : between(lead, 2, chance(lead, 90) ? 3 : 12);
@@ -146,11 +146,12 @@ static void emit_anything(scope where, uint32_t budget) {
 
 // Returns how many instructions it executes: 0 if it failed and was taken back.
 static uint32_t attempt(scope where, uint32_t budget) {
-    slice_facts before[ISA_MAX_SLICES];
+    slice_facts before[LOCKSTEP_MAX_SLICES];
     before[0] = where.slices->now;
     for (unsigned i = 1; i < where.count; i++)
         before[i] = where.slices[i].now;
-    where.slices->plan->aim = gen_pick_hole(where.slices->plan->job);
+    where.slices->plan->aim =
+        lockstep_pick_hole(where.slices->plan->job, &where.slices->plan->random->state);
     emit_anything(where, budget);
 
     uint64_t length = where.slices->now.executed - before[0].executed;

@@ -31,7 +31,7 @@ static void make_pair(builder *self, uint32_t function, uint32_t *a, uint32_t *b
                                          THEME_TINY,     THEME_HUGE,     THEME_BOUNDARIES};
     value_theme theme = themes[between(self, 0, COUNT_OF(themes) - 1)];
     *a = gen_value(self->plan->random,
-                   vop_reads_b(function) || chance(self, 30) ? theme : THEME_BOUNDARIES);
+                   otpu_vop_uses_b(function) || chance(self, 30) ? theme : THEME_BOUNDARIES);
     *b = function == OTPU_VOP_MUL ? factor_for(self, *a) : addend_for(self, *a);
     if (fp32_is_nan(*b))
         *b = FP32_NAN;

@@ -18,8 +18,8 @@ typedef struct {
 } wait_test;
 
 static wait_test choose_test(builder *self) {
-    const bin *aim = aim_in(self, BINS_WAITW);
-    wait_test test = {.compare = aim ? aim->index : between(self, 0, 3), .mask = UINT32_MAX};
+    wait_test test = {.compare = aimed_flags(self, OTPU_WAITW, between(self, 0, 3)),
+                      .mask = UINT32_MAX};
     test.passing = chance(self, 30) ? 0x80000000 - between(self, 0, 1) : any_word(self);
     uint32_t bit = 1U << between(self, 0, 31);
     if (chance(self, 50))

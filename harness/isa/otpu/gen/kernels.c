@@ -191,10 +191,10 @@ void gen_try_kernel(builder *slices, unsigned count, uint64_t budget) {
 
 bool gen_kernel_program(builder *slices, unsigned count, failure *why) {
     program_plan *plan = slices->plan;
-    size_t choice = (size_t)plan->job->kernel;
+    size_t choice = (size_t)plan->job->workload;
     plan->layout.constants = (span){0, plan->config.dram_bytes};
     uint64_t length = kernel_length(slices, choice);
-    uint32_t trips = (uint32_t)(plan->job->options->length / length);
+    uint32_t trips = (uint32_t)(plan->job->length / length);
     for (builder *self = slices; self < slices + count && length != UINT64_MAX; self++) {
         open_loop loop = trips > 1 ? gen_open_loop(self, trips, UINT32_MAX) : (open_loop){0};
         emit_kernel(self, choice);

@@ -51,7 +51,7 @@ static void plan_dram(program_plan *plan) {
     layout->themes.size -= layout->themes.size % (4 * (uint64_t)TAME_THEME_COUNT);
     layout->dram.tame = take(plan, &next, scale * 128, 1);
     layout->dram.wild = take(plan, &next, scale * 128, 1);
-    uint64_t instructions = smaller(plan->job->length + 64, MOST_STATIC_INSTRUCTIONS);
+    uint64_t instructions = smaller(plan->length + 64, MOST_STATIC_INSTRUCTIONS);
     layout->code = take(plan, &next, instructions * 2 * INSTRUCTION_BYTES, 3);
 
     uint64_t far = smaller(FAR_BYTES, whole / 8) / (2 * block) * block;
@@ -75,8 +75,7 @@ bool gen_plan_layout(program_plan *plan, failure *why) {
 static void fill_span(builder *self, span at, value_theme theme) {
     uint32_t *values = allocate_zeroed(at.size / 4 + 1, sizeof *values);
     gen_values(self->plan->random, theme, values, at.size / 4);
-    sparse_memory_write(self->plan->job->target->slices[self->slice].dram, at.first, values,
-                        at.size);
+    lockstep_case_fill_dram(self->plan->job->target, self->slice, at.first, values, at.size);
     free(values);
 }
 

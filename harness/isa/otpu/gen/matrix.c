@@ -38,8 +38,7 @@ static bool choose_from_tile(builder *self, mm_shape *mm) {
 }
 
 static mm_shape choose_shape(builder *self) {
-    const bin *aim = aim_in(self, BINS_MM);
-    mm_shape mm = {.flags = aim ? aim->index : random_flags(self)};
+    mm_shape mm = {.flags = aimed_flags(self, OTPU_MM, random_flags(self))};
     mm.format = mm.flags >> FORMAT_SHIFT & 3;
     uint32_t rows_per_output = mm.flags & OTPU_MM_PAIR ? 2 : 1;
     mm.first_scale =
@@ -119,7 +118,7 @@ static void place_weights(builder *self, const mm_shape *mm, draft *next) {
 }
 
 static void emit_mm(builder *self, const mm_shape *mm, draft next) {
-    bool may_overlap = mm->rows == 1 || self->plan->job->options->known_divergences;
+    bool may_overlap = mm->rows == 1 || self->plan->job->known_divergences;
     uint32_t stride = may_overlap && chance(self, 15) ? between(self, 0, mm->columns)
                                                       : gen_stride(self, mm->columns);
     placement output = {.size = extent(mm->rows, stride, mm->columns), .may_move = true};

@@ -163,6 +163,6 @@ uint64_t gen_constant(builder *self, const void *bytes, uint64_t size, uint32_t 
     if (!require(self, span_holds(room, (span){address, size})))
         return 0;
     self->now.constants_used = address + size - room.first;
-    sparse_memory_write(self->plan->job->target->slices[self->slice].dram, address, bytes, size);
+    lockstep_case_fill_dram(self->plan->job->target, self->slice, address, bytes, size);
     return address;
 }

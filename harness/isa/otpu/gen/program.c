@@ -13,17 +13,17 @@ enum { FEWEST_IMEM_WORDS = (CHAIN_LENGTH + 2) * OTPU_WORDS }; // Room for a loop
 // Sizes are in instructions, and are those of the longest slice.
 typedef struct {
     program_plan plan;
-    builder slices[ISA_MAX_SLICES];
+    builder slices[LOCKSTEP_MAX_SLICES];
     scope all;
     uint64_t segment_size, segment_limit;
     uint64_t code_bytes_left; // For the present segment too, if it is in DRAM.
     uint64_t size_left;
     bool has_chained;
-    size_t measured[ISA_MAX_SLICES];
+    size_t measured[LOCKSTEP_MAX_SLICES];
 } program;
 
 static uint64_t remaining(const program *whole) {
-    return whole->plan.job->length - 1 - whole->slices->now.executed;
+    return whole->plan.length - 1 - whole->slices->now.executed;
 }
 
 // What the segment can still take, beside the instructions that end it.
@@ -42,7 +42,7 @@ static void measure_growth(program *whole) {
 }
 
 static void reset_registers(builder *self) {
-    const uint32_t *arguments = self->plan->job->target->runs[0].arguments;
+    const uint32_t *arguments = self->plan->arguments;
     for (unsigned reg = 0; reg < OTPU_REGISTERS; reg++)
         self->now.registers[reg] = (register_facts){
             .is_known = true, .value = reg < OTPU_ARGUMENTS ? 0 : arguments[reg - OTPU_ARGUMENTS]};
@@ -87,7 +87,7 @@ static size_t segment_end(const builder *self, size_t start) {
 }
 
 static void link_segments(builder *self) {
-    test_case *target = self->plan->job->target;
+    lockstep_case *target = self->plan->job->target;
     uint64_t address = self->plan->layout.code.first;
     for (size_t start = 0, end; start < self->now.code_size; start = end) {
         end = segment_end(self, start);
@@ -98,10 +98,9 @@ static void link_segments(builder *self) {
             self->code[end - CHAIN_LENGTH + 1][1] = (uint32_t)(segment_end(self, end) - end);
         }
         if (start)
-            sparse_memory_write(target->slices[self->slice].dram, address, self->code[start],
-                                bytes);
+            lockstep_case_fill_dram(target, self->slice, address, self->code[start], bytes);
         else
-            case_append_words(target, self->slice, self->code[0], end * OTPU_WORDS);
+            lockstep_case_append(target, self->slice, self->code[0], end * OTPU_WORDS);
         address = next;
     }
 }
@@ -177,9 +176,10 @@ static void choose_character(program_plan *plan) {
     plan->fresh_percent = rng_between(plan->random, 5, 25);
     plan->awkward_percent = rng_between(plan->random, 25, 85);
     gen_choose_snippet_weights(plan);
-    for (unsigned i = 0; i < CASE_ARGUMENTS; i++) {
+    for (unsigned i = 0; i < LOCKSTEP_ARGUMENTS; i++) {
         uint32_t word = (uint32_t)rng_next(plan->random);
-        plan->job->target->runs[0].arguments[i] = word >> (i % 2 ? rng_below(plan->random, 32) : 0);
+        plan->arguments[i] = word >> (i % 2 ? rng_below(plan->random, 32) : 0);
+        lockstep_case_set_argument(plan->job->target, i, plan->arguments[i]);
     }
 }
 
@@ -201,18 +201,18 @@ static void finish_slice(builder *self) {
     gen_emit(self, (draft){.opcode = OTPU_HALT});
     link_segments(self);
     for (unsigned i = 0; i < self->now.host_write_count; i++)
-        case_add_host_write(self->plan->job->target, self->slice, self->host_writes[i]);
+        lockstep_case_add_host_write(self->plan->job->target, self->slice, self->host_writes[i]);
 }
 
 static bool build(program *whole, failure *why) {
-    const gen_job *job = whole->plan.job;
+    const lockstep_generation *job = whole->plan.job;
     if (whole->plan.config.imem_words < FEWEST_IMEM_WORDS)
         return fail(why, "the generator needs IMEM_WORDS of at least %d", FEWEST_IMEM_WORDS);
     if (!gen_plan_layout(&whole->plan, why))
         return false;
     choose_character(&whole->plan);
     start_slices(whole);
-    if (job->kernel == NO_KERNEL)
+    if (job->workload == LOCKSTEP_NO_WORKLOAD)
         emit_random_program(whole);
     else if (!gen_kernel_program(whole->slices, whole->all.count, why))
         return false;
@@ -221,15 +221,19 @@ static bool build(program *whole, failure *why) {
     return true;
 }
 
-static bool generate(gen_job *job, failure *why) {
+static const char *generate(const lockstep_generation *job) {
+    static failure why;
+    rng random = {job->seed};
     program *whole = allocate_zeroed(1, sizeof *whole);
-    whole->plan = (program_plan){job, &job->random, .config = sizes_of(&job->target->config)};
-    bool is_built = build(whole, why);
+    whole->plan = (program_plan){job, &random, job->length ? job->length : LOCKSTEP_DEFAULT_LENGTH,
+                                 .config = sizes_of(job->scope.config)};
+    bool is_built = build(whole, &why);
     for (unsigned i = 0; i < whole->all.count; i++)
         free(whole->slices[i].code);
     free(whole);
-    return is_built;
+    return is_built ? NULL : why.message;
 }
 
 static const char *const optional_hardware[] = {"PAIR", "DSTEP", "STREAM", NULL};
-const generator generator_otpu = {&isa_otpu, 1000000000, kernel_names, generate, optional_hardware};
+const lockstep_generator generator_otpu = {generate, 1000000000, kernel_names,
+                                           .optional_hardware = optional_hardware};

@@ -26,7 +26,7 @@ uint32_t gen_first_block(builder *self, uint32_t blocks) {
 
 // A multiplication on the way in makes every NaN canonical.
 static operand place_rows(builder *self, uint64_t size, bool is_scaled) {
-    bool may_be_wild = is_scaled || self->plan->job->options->known_divergences;
+    bool may_be_wild = is_scaled || self->plan->job->known_divergences;
     zone part = may_be_wild ? gen_source_zone(self) : ZONE_TAME;
     return gen_place_source(self, (placement){.zone = part, .size = size, .may_move = true});
 }
@@ -82,9 +82,8 @@ void gen_quantize_pairs(builder *self, act_tile tile) {
 }
 
 void snippet_qact(builder *self) {
-    const bin *aim = aim_in(self, BINS_QACT);
     uint32_t flags = random_flags(self);
-    flags = aim ? aim->index : flags | (chance(self, 25) ? OTPU_QACT_DUP : 0);
+    flags = aimed_flags(self, OTPU_QACT, flags | (chance(self, 25) ? OTPU_QACT_DUP : 0));
     act_tile tile = {.rows = gen_size(self, QACT_ROWS, 4)};
     tile.blocks = gen_size(self, QACT_BLOCKS, 3);
     tile.first = gen_first_block(self, tile.blocks);
@@ -93,13 +92,13 @@ void snippet_qact(builder *self) {
     // The largest count of blocks is slow enough in one row.
     if (tile.blocks > 8)
         tile.rows = (uint32_t)smaller(tile.rows, 1);
+    require(self, tile.rows || !self->plan->job->scope.no_zero_counts);
     emit_qact(self, flags, tile);
 }
 
 void snippet_qst(builder *self) {
     static const uint32_t flag_choices[] = {0, 0, OTPU_QST_ROW, OTPU_QST_ROW | OTPU_QST_HALF};
-    const bin *aim = aim_in(self, BINS_QST);
-    draft qst = {OTPU_QST, .flags = aim ? aim->index : flag_choices[between(self, 0, 3)]};
+    draft qst = {OTPU_QST, .flags = aimed_flags(self, OTPU_QST, flag_choices[between(self, 0, 3)])};
     uint32_t rows = gen_size(self, QST_ROWS, 2), blocks = gen_size(self, QST_BLOCKS, 2);
     uint32_t width = blocks * self->plan->config.block_size;
     uint32_t stored = qst.flags & OTPU_QST_HALF ? width / 2 : width;

@@ -54,8 +54,7 @@ static uint32_t store_known_number(builder *self, span at, bool is_raw) {
 }
 
 void snippet_rld(builder *self) {
-    const bin *aim = aim_in(self, BINS_RLD);
-    draft rld = {.opcode = OTPU_RLD, .flags = aim ? aim->index : between(self, 0, 7)};
+    draft rld = {.opcode = OTPU_RLD, .flags = aimed_flags(self, OTPU_RLD, between(self, 0, 7))};
     bool is_known = chance(self, 50);
     placement word = {.size = 1};
     rld.a = is_known ? gen_place(self, word) : gen_place_source(self, word);

@@ -67,14 +67,15 @@ static void emit_dependent_pair(builder *self, unsigned older_unit, unsigned you
 }
 
 void gen_any_snippet(builder *self) {
-    const bin *aim = self->plan->aim;
+    const lockstep_bin *aim = self->plan->aim;
     if (!aim)
         emit_weighted(self);
     else if (aim->family == BINS_DEPENDENCE)
         emit_dependent_pair(self, aim->at[1], aim->at[2]);
     else if (aim->family == BINS_ACCUMULATOR && chance(self, 50))
         snippet_wide_mm(self);
-    else if (aim->family == BINS_OUTER ||
+    else if ((aim->form && bin_opcode(aim) == OTPU_VOP &&
+              otpu_get(aim->words, OTPU_VOP_FUNCTION) == OTPU_VOP_OUTER) ||
              (aim->family == BINS_VOP && aim->at[0] == OTPU_VOP_OUTER) ||
              (aim->family == BINS_SHAPE && aim->at[0] == OUTER_COLUMNS))
         snippet_outer(self);

@@ -73,8 +73,7 @@ static stream_operands place_operands(builder *self, uint32_t slot_count) {
 void snippet_dstep(builder *self) {
     if (!require(self, self->plan->config.has_dstep))
         return;
-    const bin *aim = aim_in(self, BINS_DSTEP);
-    uint32_t flags = aim ? aim->index : chance(self, 25);
+    uint32_t flags = aimed_flags(self, OTPU_DSTEP, chance(self, 25));
     stream_operands step = place_operands(self, 2);
     gen_emit(self,
              (draft){OTPU_DSTEP, flags, .a = step.state, .b = step.slots, .c = step.x,
@@ -91,7 +90,7 @@ typedef struct {
 } stream_form;
 
 static stream_form choose_form(builder *self) {
-    const bin *aim = aim_in(self, BINS_STREAM);
+    const lockstep_bin *aim = aim_in(self, BINS_STREAM);
     stream_form form = {.a_slot = between(self, 1, 2)};
     form.is_zero = aim ? aim->at[0] : chance(self, 35);
     form.program = aim ? aim->at[1] : between(self, 0, COUNT_OF(scalar_programs) - 1);

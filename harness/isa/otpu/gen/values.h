@@ -1,6 +1,6 @@
 // fp32 bit patterns, by what they provoke.
-#ifndef HARNESS_GEN_OTPU_VALUES_H
-#define HARNESS_GEN_OTPU_VALUES_H
+#ifndef HARNESS_ISA_OTPU_VALUES_H
+#define HARNESS_ISA_OTPU_VALUES_H
 
 #include <stddef.h>
 

@@ -27,7 +27,7 @@ static bool passes_bits_through(uint32_t function) {
 }
 
 static uint32_t choose_function(builder *self) {
-    const bin *vop = aim_in(self, BINS_VOP), *shape = aim_in(self, BINS_SHAPE);
+    const lockstep_bin *vop = aim_in(self, BINS_VOP), *shape = aim_in(self, BINS_SHAPE);
     if (vop)
         return vop->at[0];
     if (shape && shape->at[0] == REDUCTION_COLUMNS)
@@ -97,15 +97,20 @@ static void place_target(builder *self, vop_draft *vop, bool is_tame) {
 }
 
 void snippet_vop(builder *self) {
-    const bin *aim = aim_in(self, BINS_VOP);
+    const lockstep_bin *aim = aim_in(self, BINS_VOP);
     vop_draft vop = {.function = choose_function(self)};
     vop.b_mode = aim ? aim->at[1] : between(self, OTPU_B_FULL, OTPU_B_IMMEDIATE);
+    if (self->plan->aim && self->plan->aim->form && bin_opcode(self->plan->aim) == OTPU_VOP) {
+        vop.function = otpu_get(self->plan->aim->words, OTPU_VOP_FUNCTION);
+        vop.b_mode = otpu_get(self->plan->aim->words, OTPU_VOP_BMODE);
+    }
+    require(self, vop.function != OTPU_VOP_OUTER);
     vop.rows = gen_size(self, VOP_ROWS, 3);
     vop.columns = vop.function < OTPU_VOP_RSUM
                       ? gen_size(self, VOP_COLUMNS, 20)
                       : gen_size(self, REDUCTION_COLUMNS, chance(self, 25) ? 140 : 24);
 
-    bool reads_a = vop_reads_a(vop.function), reads_b = vop_reads_b(vop.function);
+    bool reads_a = vop_reads_a(vop.function), reads_b = otpu_vop_uses_b(vop.function);
     bool is_immediate = vop.b_mode == OTPU_B_IMMEDIATE;
     uint32_t b_width = vop.b_mode == OTPU_B_ROW ? 1 : vop.columns;
     vop.a_stride = source_stride(self, vop.columns);
@@ -124,8 +129,8 @@ void snippet_vop(builder *self) {
 }
 
 void snippet_outer(builder *self) {
-    const bin *aim = aim_in(self, BINS_OUTER);
-    vop_draft vop = {OTPU_VOP_OUTER, OTPU_B_ROW, .flags = aim ? aim->index : between(self, 0, 2)};
+    vop_draft vop = {OTPU_VOP_OUTER, OTPU_B_ROW,
+                     .flags = aimed_flags(self, OTPU_VOP, between(self, 0, 2))};
     vop.rows = gen_size(self, VOP_ROWS, 3);
     vop.columns = gen_size(self, OUTER_COLUMNS, 24);
     vop.target_stride = gen_stride(self, vop.columns);

@@ -1,28 +1,27 @@
-#include "harness/coverage/dependences.h"
+#include "harness/isa/otpu/dependences.h"
 
 #include "sim/effects.h"
 #include "sim/support/alloc.h"
 
 // Registers are the sequencer's business, and values that only pass by have no order.
-static bool is_memory(const isa *set, unsigned space) {
-    return space != set->register_space && set->spaces[space].is_stored;
+static bool is_memory(unsigned space) {
+    return space != LOCKSTEP_OTPU_REG && space != LOCKSTEP_OTPU_ACC;
 }
 
-static bool depends(const isa *set, unsigned kind, const effects *older, const effects *younger) {
+static bool depends(unsigned kind, const effects *older, const effects *younger) {
     const effects *writer = kind == DEPENDENCE_WAR ? younger : older;
     const effects *other = kind == DEPENDENCE_WAR ? older : younger;
     for (size_t i = 0; i < writer->write_count; i++) {
         const effects_write *write = &writer->writes[i];
-        if (is_memory(set, write->space) &&
-            (kind == DEPENDENCE_WAW ? effects_writes : effects_reads)(other, write->space,
-                                                                      write->address, write->count))
+        if (is_memory(write->space) && (kind == DEPENDENCE_WAW ? effects_writes : effects_reads)(
+                                           other, write->space, write->address, write->count))
             return true;
     }
     return false;
 }
 
-static void remember(timed_instruction *entry, const timed_instruction *retired) {
-    const effects *from = &retired->effects;
+static void remember(earlier_instruction *entry, const lockstep_retired *retired) {
+    const effects *from = retired->effects;
     effects *to = &entry->effects;
     entry->unit = retired->unit;
     entry->done_cycle = retired->done_cycle;
@@ -35,19 +34,18 @@ static void remember(timed_instruction *entry, const timed_instruction *retired)
         to->reads[to->read_count] = from->reads[to->read_count];
 }
 
-void sample_dependences(bin_set *hits, unsigned family, dependence_window *window,
-                        const timed_instruction *retired) {
-    const isa *set = hits->catalog->isa;
-    if (retired->unit >= set->unit_count)
+void sample_dependences(lockstep_hits *hits, unsigned family, dependence_window *window,
+                        const lockstep_retired *retired) {
+    if (retired->unit > LOCKSTEP_COLLECTIVE)
         return;
-    for (const timed_instruction *older = window->entries;
+    for (const earlier_instruction *older = window->entries;
          older < window->entries + DEPENDENCE_WINDOW; older++)
         for (unsigned kind = DEPENDENCE_RAW;
              older->done_cycle > retired->issue_cycle && kind <= DEPENDENCE_WAW; kind++) {
-            bin_at at = {kind, older->unit, retired->unit};
-            if (!bin_set_has(hits, family, at) &&
-                depends(set, kind, &older->effects, &retired->effects))
-                bin_set_add(hits, family, at);
+            lockstep_bin_at at = {kind, older->unit, retired->unit};
+            if (!lockstep_was_hit(hits, family, at) &&
+                depends(kind, &older->effects, retired->effects))
+                lockstep_hit(hits, family, at);
         }
     remember(&window->entries[window->next++ % DEPENDENCE_WINDOW], retired);
 }
