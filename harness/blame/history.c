@@ -11,8 +11,8 @@ static advance_outcome advance_to(input_player *player, uint64_t index,
         instruction next;
         if (machine_fetch(player->model, player->slice, &next) != STEP_DONE)
             return BLOCKED;
-        model_step step = {
-            player->model, player->slice, player->run, player->index, &next, NULL, 0};
+        model_step step = {player->model, player->slice, player->run, player->index,
+                           &next,         NULL,          0,           0};
         if (visitor->before && !visitor->before(visitor->context, &step))
             return STOPPED;
         effects_clear(record);

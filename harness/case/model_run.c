@@ -52,7 +52,8 @@ static bool attempt(runner *state, unsigned slice, const instruction *next) {
                        state->indexes[slice],
                        next,
                        NULL,
-                       state->host_writes_used[slice]};
+                       state->host_writes_used[slice],
+                       state->outcome.executed};
     if ((options->step_limit && state->outcome.executed == options->step_limit) ||
         (visitor->before && !visitor->before(visitor->context, &step))) {
         state->outcome.ending = MODEL_STOPPED;
@@ -72,7 +73,9 @@ static bool attempt(runner *state, unsigned slice, const instruction *next) {
     state->indexes[slice]++;
     state->outcome.executed++;
     step.effects = &state->record;
-    if (visitor->after && !visitor->after(visitor->context, &step))
+    bool ends_step = next->role != ROLE_COLLECTIVE || slice + 1 == state->source->slice_count;
+    if ((visitor->after && !visitor->after(visitor->context, &step)) ||
+        (ends_step && state->outcome.executed >= number_or(options->length, UINT64_MAX)))
         state->outcome.ending = MODEL_STOPPED;
     return false;
 }
@@ -105,9 +108,10 @@ static bool run_stretch(runner *state) {
 }
 
 model_outcome model_run(const test_case *source, machine *model, const model_run_options *options) {
-    machine *own = model ? NULL : machine_create(source);
-    model = model ? model : own;
+    machine *own = model ? NULL : (model = machine_create(source));
     runner state = {.source = source, .set = source->isa, .model = model, .options = options};
+    if (!number_or(options->length, 1))
+        state.outcome.ending = MODEL_STOPPED;
     for (; state.run < source->run_count && goes_on(&state); state.run++) {
         for (unsigned slice = 0; state.run && slice < source->slice_count; slice++)
             machine_start_run(model, slice, state.run);
@@ -117,6 +121,45 @@ model_outcome model_run(const test_case *source, machine *model, const model_run
     if (machine_error(model))
         refuse(&state, MODEL_FAILED, state.outcome.slice, state.outcome.pc, machine_error(model));
     effects_free(&state.record);
-    machine_destroy(own);
+    if (own)
+        machine_destroy(own);
     return state.outcome;
+}
+
+model_outcome model_walk(const test_case *source, uint64_t length,
+                         bool (*after)(void *context, const model_step *step), void *context) {
+    return model_run(source, NULL,
+                     &(model_run_options){.length = known_number(length),
+                                          .for_hardware = true,
+                                          .visitor = {.after = after, .context = context}});
+}
+
+typedef struct {
+    executed_instruction wanted, *found;
+    bool by_position, is_found;
+} search;
+
+static bool look(void *context, const model_step *step) {
+    search *self = context;
+    self->is_found = self->by_position
+                         ? step->position == self->wanted.position
+                         : step->slice == self->wanted.slice && step->index == self->wanted.index;
+    *self->found = (executed_instruction){step->position, step->index, step->slice, step->run,
+                                          *step->instruction};
+    return !self->is_found;
+}
+
+bool model_find_index(const test_case *source, unsigned slice, uint64_t index,
+                      executed_instruction *found) {
+    // Bounds the search in case another slice never stops.
+    enum { MOST_STEPS_ELSEWHERE = 1 << 24 };
+    search self = {.wanted = {.slice = slice, .index = index}, .found = found};
+    model_walk(source, (index + 1) * source->slice_count + MOST_STEPS_ELSEWHERE, look, &self);
+    return self.is_found;
+}
+
+bool model_find_position(const test_case *source, uint64_t position, executed_instruction *found) {
+    search self = {.wanted = {.position = position}, .found = found, .by_position = true};
+    model_walk(source, position + 1, look, &self);
+    return self.is_found;
 }

@@ -1,7 +1,6 @@
 #include "harness/debug/bisect.h"
 
 #include "harness/run/run.h"
-#include "harness/support/numbers.h"
 
 // Two of the search's own audit periods, since one audit passes over locations in use.
 enum { DENSELY_AUDITED = 2000 };

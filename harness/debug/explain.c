@@ -3,10 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "harness/debug/explain/operands.h"
-#include "harness/debug/explain/unit_chart.h"
+#include "harness/debug/explain/parts.h"
 #include "harness/result/report.h"
-#include "harness/support/json_fields.h"
 
 enum { WRITERS_SHOWN = 6 };
 
@@ -22,11 +20,31 @@ static const record_member writer_members[] = {
     {0}};
 static const record_layout writer_layout = LAYOUT(operand_writer, writer_members);
 
-static void print_drawing(const char *heading, const json_t *lines, FILE *out) {
-    if (json_array_size(lines))
+static const record_member pattern_members[] = {
+    MEMBER(error_pattern, name, MEMBER_TEXT), MEMBER(error_pattern, text, MEMBER_TEXT), {0}};
+static const record_layout pattern_layout = LAYOUT(error_pattern, pattern_members);
+
+typedef struct {
+    error_patterns patterns;
+    string_list map, units;
+    operand_writers operands;
+    operand_writer *stale; // One of `operands`, or NULL.
+} explanation;
+
+static const record_member explanation_members[] = {
+    MEMBER(explanation, patterns, MEMBER_LIST, .layout = &pattern_layout),
+    MEMBER(explanation, map, MEMBER_TEXTS),
+    MEMBER(explanation, units, MEMBER_TEXTS),
+    MEMBER(explanation, operands, MEMBER_LIST, .layout = &writer_layout),
+    MEMBER(explanation, stale, MEMBER_RECORD, .layout = &writer_layout),
+    {0}};
+static const record_layout explanation_layout = LAYOUT(explanation, explanation_members);
+
+static void print_drawing(const char *heading, const string_list *lines, FILE *out) {
+    if (lines->count)
         fprintf(out, "\n%s\n", heading);
-    for (size_t i = 0; i < json_array_size(lines); i++)
-        fprintf(out, "  %s\n", json_string_value(json_array_get(lines, i)));
+    for (size_t i = 0; i < lines->count; i++)
+        fprintf(out, "  %s\n", lines->items[i]);
 }
 
 static void print_writer(const operand_writer *writer, FILE *out) {
@@ -64,44 +82,43 @@ static void print_writers(const operand_writers *writers, const operand_writer *
     print_writer(stale, out);
 }
 
-static void explain_operands(const trace *recorded, const wrong_elements *wrong,
-                             json_t *explanation, FILE *out) {
-    operand_list operands = {0};
-    operand_writers writers = {0};
-    const operand_writer *stale = NULL;
-    if (recorded->result->divergence && operands_find(recorded, &operands)) {
-        writers = operands_describe(&operands);
-        // An audit finds what became of a write later, which its operands cannot explain.
-        if (recorded->result->divergence->kind != DIVERGENCE_STORAGE)
-            stale = operands_find_stale(&operands, &writers, wrong);
-    }
-    print_writers(&writers, stale, out);
-    json_t *listed = json_array();
-    json_object_set_new(explanation, "operands", listed);
-    json_object_set_new(explanation, "stale",
-                        stale ? record_to_json(&writer_layout, stale) : json_null());
-    for (size_t i = 0; i < writers.count; i++) {
-        json_array_append_new(listed, record_to_json(&writer_layout, &writers.items[i]));
-        record_clear(&writer_layout, &writers.items[i]);
-    }
-    free(writers.items);
-    free(operands.items);
+static json_t *into_json(explanation *told) {
+    json_t *object = record_to_json(&explanation_layout, told);
+    told->stale = NULL;
+    record_clear(&explanation_layout, told);
+    return object;
 }
 
 json_t *explain_trace(const trace *recorded, FILE *out) {
     const isa *set = recorded->source->isa;
     const rtl_divergence *found = recorded->result->divergence;
     wrong_elements wrong = wrong_elements_of(set, recorded->result);
-    json_t *patterns = tile_patterns(&wrong), *map = tile_map(&wrong);
-    json_t *units = found ? unit_chart(set, found) : json_array();
-    json_t *explanation =
-        json_pack("{s:o, s:o, s:o}", "patterns", patterns, "map", map, "units", units);
-    print_drawing("The tile (X wrong, o not written, . right, ? not recorded)", map, out);
-    for (size_t i = 0; i < json_array_size(patterns); i++)
-        fprintf(out, "%s  %s\n", i ? "" : "\nPattern\n",
-                get_text(json_array_get(patterns, i), "text"));
-    explain_operands(recorded, &wrong, explanation, out);
-    print_drawing("The units (. waiting, = running, X the divergence)", units, out);
+    explanation told = {.patterns = tile_patterns(&wrong), .map = tile_map(&wrong)};
+    operand_list operands = {0};
+    if (found)
+        told.units = unit_chart(set, found);
+    if (found && operands_find(recorded, &operands)) {
+        told.operands = operands_describe(&operands);
+        // An audit finds what became of a write later, which its operands cannot explain.
+        if (found->kind != DIVERGENCE_STORAGE)
+            told.stale = operands_find_stale(&operands, &told.operands, &wrong);
+    }
+    free(operands.items);
     free(wrong.items);
-    return explanation;
+
+    print_drawing("The tile (X wrong, o not written, . right, ? not recorded)", &told.map, out);
+    for (size_t i = 0; i < told.patterns.count; i++)
+        fprintf(out, "%s  %s\n", i ? "" : "\nPattern\n", told.patterns.items[i].text);
+    print_writers(&told.operands, told.stale, out);
+    print_drawing("The units (. waiting, = running, X the divergence)", &told.units, out);
+    return into_json(&told);
+}
+
+json_t *explain_patterns(const isa *set, const run_result *result) {
+    wrong_elements wrong = wrong_elements_of(set, result);
+    json_t *all = into_json(&(explanation){.patterns = tile_patterns(&wrong)});
+    json_t *patterns = json_incref(json_object_get(all, "patterns"));
+    json_decref(all);
+    free(wrong.items);
+    return patterns;
 }

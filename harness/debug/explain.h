@@ -4,8 +4,8 @@
 
 #include "harness/trace/trace.h"
 
-// Writes it to `out`, and returns it as an object with "patterns", "map", "operands", "stale" and
-// "units"; see docs/reference/debugging.md.
+// Writes it to `out`, and returns it as the "explanation" of docs/reference/results.md.
 json_t *explain_trace(const trace *recorded, FILE *out);
+json_t *explain_patterns(const isa *set, const run_result *result); // Its "patterns" alone.
 
 #endif

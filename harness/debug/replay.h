@@ -9,8 +9,7 @@ typedef struct {
     const char *trace_path; // For a new trace, or NULL.
     const char *wave_path;  // Needs BUILD_WAVES. A GTKWave save file goes beside it.
     uint64_t wave_cycles;   // How many before the divergence; 0: from the blamed one's issue.
-    bool
-        keeps_power_up; // Otherwise other power-up values are tried if the divergence is not there.
+    bool keeps_power_up;    // Otherwise others are tried if the divergence is not there.
 } replay_options;
 
 typedef enum {
@@ -25,5 +24,9 @@ typedef enum {
 run_result *replay_live(const trace *recorded, const design *built, const replay_options *options,
                         replay_outcome *outcome, FILE *out);
 run_result *replay_recorded_events(const trace *recorded, FILE *out);
+
+// A missing reset shows only from some power-up values, and a new build may draw other ones. This
+// tries a few sets, and returns the plusarg of one that gives the trace's signature, or NULL.
+const char *power_up_search(const trace *recorded, const design *built);
 
 #endif

@@ -8,7 +8,6 @@
 
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
-#include "harness/support/numbers.h"
 #include "harness/support/shell_word.h"
 
 enum { MARGIN_CYCLES = 32, MOST_CYCLES_BEFORE = 2000, TIME_PER_CYCLE = 10 };

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "harness/coverage/coverage.h"
-#include "harness/debug/explain/wrong_elements.h"
+#include "harness/debug/explain.h"
 #include "harness/debug/shrink.h"
 
 #include "harness/nightly/night.h"
@@ -128,9 +128,7 @@ static run_result *run_observed(trial *self, run_options options) {
 }
 
 static void add_patterns(run_result *result, const isa *set) {
-    wrong_elements wrong = wrong_elements_of(set, result);
-    result->divergence->others = json_pack("{s:o}", "patterns", tile_patterns(&wrong));
-    free(wrong.items);
+    result->divergence->others = json_pack("{s:o}", "patterns", explain_patterns(set, result));
 }
 
 // A run leaves a trace only if it diverges, but one that hung or crashed needs replaying too.

@@ -3,7 +3,6 @@
 #include "harness/case/case_files.h"
 #include "harness/cli/trace_input.h"
 #include "harness/debug/bisect.h"
-#include "harness/debug/black_box.h"
 #include "harness/run/preflight.h"
 
 enum { KEY_BLACK_BOX = 256, KEY_TIME, KEY_TRACE, DEFAULT_BUDGET_SECONDS = 120 };

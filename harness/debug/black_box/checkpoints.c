@@ -1,9 +1,6 @@
-#include "harness/debug/black_box/checkpoints.h"
+#include "harness/debug/black_box/search.h"
 
-#include "harness/debug/rewrite/element_map.h"
-#include "harness/debug/rewrite/stream.h"
-#include "harness/support/numbers.h"
-#include "sim/support/alloc.h"
+#include "harness/debug/element_map.h"
 
 typedef struct {
     const test_case *source;
@@ -30,14 +27,15 @@ static bool hides_a_value(const planner *self, const model_step *step) {
     return false;
 }
 
-static bool plan_step(void *context, const model_step *step, uint64_t position) {
+static bool plan_step(void *context, const model_step *step) {
     planner *self = context;
     // A prefix cannot end between the slices' steps of one collective.
-    uint64_t length = position - (step->instruction->role == ROLE_COLLECTIVE ? step->slice : 0);
+    uint64_t length =
+        step->position - (step->instruction->role == ROLE_COLLECTIVE ? step->slice : 0);
     if (hides_a_value(self, step)) {
         if (!self->found.count || self->found.lengths[self->found.count - 1] < length)
             add_checkpoint(&self->found, length);
-        if (length == position)
+        if (length == step->position)
             element_map_clear(&self->unseen);
     }
     element_range range;
@@ -47,7 +45,7 @@ static bool plan_step(void *context, const model_step *step, uint64_t position) 
     return true;
 }
 
-static bool look_for_choice(void *context, const model_step *step, uint64_t position) {
+static bool look_for_choice(void *context, const model_step *step) {
     planner *self = context;
     const isa *set = self->source->isa;
     const case_slice *slice = &self->source->slices[step->slice];
@@ -63,16 +61,18 @@ static bool look_for_choice(void *context, const model_step *step, uint64_t posi
         lockstep_host_write later = slice->host_writes[i];
         if (later.address == wait.address && later.value != value &&
             machine_wait_accepts(step->model, step->slice, later.value))
-            self->found.certain_length = smaller(self->found.certain_length, position);
+            self->found.certain_length = smaller(self->found.certain_length, step->position);
     }
     return true;
 }
 
 checkpoints checkpoints_of(const test_case *source, uint64_t step_limit) {
     planner self = {.source = source, .found.certain_length = UINT64_MAX};
-    machine *model = machine_create(source);
-    self.found.outcome = stream_walk(source, model, step_limit, look_for_choice, plan_step, &self);
-    machine_destroy(model);
+    self.found.outcome =
+        model_run(source, NULL,
+                  &(model_run_options){.length = known_number(step_limit),
+                                       .for_hardware = true,
+                                       .visitor = {look_for_choice, plan_step, &self}});
     element_map_clear(&self.unseen);
     add_checkpoint(&self.found, self.found.outcome.executed);
     self.found.certain_length = smaller(self.found.certain_length, self.found.outcome.executed);

@@ -1,4 +1,4 @@
-#include "harness/debug/black_box/final_state.h"
+#include "harness/debug/black_box/search.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,9 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/support/numbers.h"
 #include "harness/support/text_file.h"
-#include "sim/support/alloc.h"
 
 enum { LONGEST_HEX_FILE = 1 << 30 };
 
@@ -113,7 +111,9 @@ bool final_state_compare(const test_case *source, const machine *model, const ch
     bool is_read = true;
     for (unsigned slice = 0; slice < source->slice_count && is_read; slice++) {
         comparison self = {source, model, unsettled, found, slice, 0};
-        char *scratchpad = format_string("%s/tmem_%u.hex", directory, slice);
+        char *scratchpad =
+            format_string("%s/%s_%u.hex", directory,
+                          source->isa->spaces[source->isa->scratchpad_space].event_name, slice);
         char *dram = format_string("%s/dram_out_%u.bin", directory, slice);
         is_read = compare_scratchpad(&self, scratchpad, why) && compare_dram(&self, dram, why);
         free(scratchpad);

@@ -1,13 +1,10 @@
-#include "harness/debug/black_box/prefix_run.h"
+#include "harness/debug/black_box/search.h"
 
 #include <stdlib.h>
 
-#include "harness/debug/rewrite/excerpt.h"
-#include "harness/debug/rewrite/prefix.h"
-#include "harness/debug/rewrite/stream.h"
+#include "harness/debug/rewrite/rewrite.h"
 #include "harness/run/run.h"
 #include "harness/support/files.h"
-#include "harness/support/numbers.h"
 
 // With no events there is no silence to time, so a hang is a run far longer than its work.
 enum { BASE_CYCLES = 20000, CYCLES_PER_INSTRUCTION = 200, CYCLES_PER_ELEMENT = 8 };
@@ -17,9 +14,8 @@ typedef struct {
     size_t host_writes_applied[ISA_MAX_SLICES];
 } forecast;
 
-static bool add_work(void *context, const model_step *step, uint64_t position) {
+static bool add_work(void *context, const model_step *step) {
     forecast *self = context;
-    (void)position;
     uint64_t elements = 0;
     element_range range;
     for (range_cursor at = {0}; next_read(step->effects, step->slice, &at, &range);)
@@ -68,7 +64,8 @@ static void run_and_compare(const test_case *cut, const design *built, const cha
     machine *model = machine_create(cut);
     forecast expected = {.cycle_limit = BASE_CYCLES};
     element_map unsettled = {0};
-    stream_walk(cut, model, UINT64_MAX, NULL, add_work, &expected);
+    model_run(cut, model,
+              &(model_run_options){.for_hardware = true, .visitor = {NULL, add_work, &expected}});
     account_for_host(cut, &expected, &unsettled);
     run->cycle_limit = number_or(built->options.max_cycles, expected.cycle_limit);
     if (simulate(cut, built, directory, run) &&

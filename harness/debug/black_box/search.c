@@ -1,10 +1,8 @@
 #include "harness/debug/black_box/search.h"
 
 #include <stdlib.h>
-#include <time.h>
 
-#include "harness/support/numbers.h"
-#include "sim/support/alloc.h"
+#include "harness/support/duration.h"
 
 typedef struct {
     prefix_runner runner;
@@ -70,7 +68,7 @@ static void narrow(search *self) {
 
 // Earliest first: those runs are the shortest, and each one that passes extends the proof.
 static void look_for_masked(search *self, const checkpoints *plan, unsigned budget_seconds) {
-    time_t started = time(NULL);
+    double started = monotonic_seconds();
     bool is_unbroken = true;
     for (size_t i = 0; i < plan->count && !has_error(self); i++) {
         uint64_t length = smaller(plan->lengths[i], plan->certain_length);
@@ -80,7 +78,7 @@ static void look_for_masked(search *self, const checkpoints *plan, unsigned budg
                 self->found.clean_length = pass->length;
             return;
         }
-        if (budget_seconds && time(NULL) - started >= budget_seconds)
+        if (budget_seconds && monotonic_seconds() - started >= budget_seconds)
             return;
         prefix_verdict verdict = try_length(self, length);
         is_unbroken &= verdict != PREFIX_UNFIT;

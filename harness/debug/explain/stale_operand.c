@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "harness/blame/history.h"
-#include "harness/debug/explain/operands.h"
-#include "harness/support/numbers.h"
+#include "harness/debug/explain/parts.h"
 
 // Operand elements loaded, over all the splits of one writer.
 enum { WORK_LIMIT = 1 << 23 };
@@ -98,7 +97,6 @@ static size_t best_split(sandbox *self, uint64_t writer, bool with_all_raced) {
 }
 
 // A writer that was long done cannot have been overtaken, whatever the values suggest.
-
 static uint64_t writer_of(const sandbox *self, const operand_writer *described) {
     bool may_have_raced = described->slack.given &&
                           (int64_t)described->slack.value < operands_settle_cycles(self->operands);

@@ -1,14 +1,20 @@
 #include <inttypes.h>
+#include <stdarg.h>
 
-#include "harness/debug/explain/wrong_elements.h"
-#include "harness/support/numbers.h"
-#include "sim/support/alloc.h"
+#include "harness/debug/explain/parts.h"
 
 static const uint64_t SIGN = 0x80000000, MAGNITUDE = 0x7fffffff, INFINITE = 0x7f800000,
                       SMALLEST_NORMAL = 0x00800000;
 
-static json_t *pattern(const char *name, json_t *text) {
-    return json_pack("{s:s, s:o}", "name", name, "text", text);
+__attribute__((format(printf, 3, 4))) static void add(error_patterns *found, const char *name,
+                                                      const char *format, ...) {
+    error_pattern *added = LIST_ADD(found);
+    added->name = copy_string(name);
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&added->text, format, arguments) < 0)
+        out_of_memory();
+    va_end(arguments);
 }
 
 static bool is_sign_of_zero(uint64_t expected, uint64_t actual) {
@@ -53,53 +59,42 @@ static const struct {
     {false, is_zero, "zero", "zero: the RTL gave 0 for each"},
 };
 
-static json_t *named_value_pattern(const wrong_elements *wrong) {
+// Returns whether it is about the sign, which is one bit already.
+static bool add_named_pattern(const wrong_elements *wrong, error_patterns *found) {
     for (size_t i = 0; i < COUNT_OF(value_patterns); i++) {
-        bool fits = value_patterns[i].is_for_fp32 == (wrong->space->format == VALUE_FP32);
+        bool is_fp32 = wrong->space->format == VALUE_FP32;
+        bool fits = value_patterns[i].is_for_fp32 == is_fp32;
         for (size_t k = 0; k < wrong->count && fits; k++)
             fits = value_patterns[i].fits(wrong->items[k].expected, wrong->items[k].actual);
-        if (fits)
-            return pattern(value_patterns[i].name, json_string(value_patterns[i].text));
+        if (fits) {
+            add(found, value_patterns[i].name, "%s", value_patterns[i].text);
+            return is_fp32 && is_sign(wrong->items->expected, wrong->items->actual);
+        }
     }
-    return NULL;
+    return false;
 }
 
-static json_t *bit_pattern(const wrong_elements *wrong) {
+static void add_value_patterns(const wrong_elements *wrong, error_patterns *found) {
     enum { FEWEST_RIGHT_LOW_BITS = 16 };
     uint64_t differing = 0, ever_one = 0, ever_zero = 0;
     for (const wrong_element *item = wrong->items; item < wrong->items + wrong->count; item++) {
+        if (!item->has_expected || !item->has_actual)
+            return;
         differing |= item->expected ^ item->actual;
         ever_one |= item->actual;
         ever_zero |= ~item->actual;
     }
-    if (!differing)
-        return NULL;
+    if (add_named_pattern(wrong, found) || !differing)
+        return;
     int lowest = __builtin_ctzll(differing);
     if (differing >> lowest == 1)
-        return pattern("one-bit", json_sprintf("one bit: only bit %d differs%s", lowest,
-                                               !(ever_one & differing)    ? ", and the RTL has 0"
-                                               : !(ever_zero & differing) ? ", and the RTL has 1"
-                                                                          : ""));
-    if (lowest >= FEWEST_RIGHT_LOW_BITS && wrong->space->format == VALUE_SIGNED)
-        return pattern("high-bits", json_sprintf("high bits: the low %d are right, as in a narrow "
-                                                 "adder or a lost sign",
-                                                 lowest));
-    return NULL;
-}
-
-static void add_value_patterns(const wrong_elements *wrong, json_t *found) {
-    for (size_t i = 0; i < wrong->count; i++)
-        if (!wrong->items[i].has_expected || !wrong->items[i].has_actual)
-            return;
-    json_t *named = named_value_pattern(wrong), *bits = bit_pattern(wrong);
-    // A sign is one bit already.
-    bool is_about_sign = named && wrong->space->format == VALUE_FP32 &&
-                         is_sign(wrong->items->expected, wrong->items->actual);
-    if (named)
-        json_array_append_new(found, named);
-    if (bits && !is_about_sign)
-        json_array_append(found, bits);
-    json_decref(bits);
+        add(found, "one-bit", "one bit: only bit %d differs%s", lowest,
+            !(ever_one & differing)    ? ", and the RTL has 0"
+            : !(ever_zero & differing) ? ", and the RTL has 1"
+                                       : "");
+    else if (lowest >= FEWEST_RIGHT_LOW_BITS && wrong->space->format == VALUE_SIGNED)
+        add(found, "high-bits",
+            "high bits: the low %d are right, as in a narrow adder or a lost sign", lowest);
 }
 
 typedef struct {
@@ -126,62 +121,53 @@ static bool measure(const wrong_elements *wrong, extent *found) {
     return true;
 }
 
-static json_t *column_pattern(const wrong_elements *wrong, const extent *where) {
+static void add_column_pattern(const wrong_elements *wrong, const extent *where,
+                               error_patterns *found) {
     const char *column = wrong->column_name ? wrong->column_name : "column";
-    bool is_one_column = where->first_column == where->last_column;
-    if (wrong->columns < 2)
-        return NULL;
-    if (where->first_column == wrong->columns - 1)
-        return pattern("last-column", json_sprintf("the last %s, and no other", column));
-    if (is_one_column && wrong->count > 1)
-        return pattern("one-column", json_sprintf("one %s: only %s %" PRIu64, column, column,
-                                                  where->first_column));
-    if (!is_one_column && where->share_lane)
-        return pattern("one-lane", json_sprintf("one lane: only lane %" PRIu64 " of %" PRIu64,
-                                                where->first_column % wrong->lanes, wrong->lanes));
-    if (!is_one_column && where->share_bank)
-        return pattern("one-bank",
-                       json_sprintf("one bank: only addresses that are %" PRIu64 " modulo %" PRIu64,
-                                    wrong->items->address % wrong->lanes, wrong->lanes));
-    uint64_t tail =
-        wrong->lanes && wrong->columns > wrong->lanes ? wrong->columns % wrong->lanes : 0;
-    if (!is_one_column && where->first_column >= wrong->columns - tail)
-        return pattern("tail", json_sprintf("the tail: only the last %" PRIu64 " columns, which do "
-                                            "not fill the %" PRIu64 " lanes",
-                                            tail, wrong->lanes));
-    return NULL;
+    uint64_t lanes = wrong->lanes,
+             tail = lanes && wrong->columns > lanes ? wrong->columns % lanes : 0;
+    if (where->first_column == wrong->columns - 1) {
+        add(found, "last-column", "the last %s, and no other", column);
+    } else if (where->first_column == where->last_column) {
+        if (wrong->count > 1)
+            add(found, "one-column", "one %s: only %s %" PRIu64, column, column,
+                where->first_column);
+    } else if (lanes && where->share_lane) {
+        add(found, "one-lane", "one lane: only lane %" PRIu64 " of %" PRIu64,
+            where->first_column % lanes, lanes);
+    } else if (lanes && where->share_bank) {
+        add(found, "one-bank", "one bank: only addresses that are %" PRIu64 " modulo %" PRIu64,
+            wrong->items->address % lanes, lanes);
+    } else if (where->first_column >= wrong->columns - tail) {
+        add(found, "tail",
+            "the tail: only the last %" PRIu64 " columns, which do not fill the %" PRIu64 " lanes",
+            tail, lanes);
+    }
 }
 
-static json_t *row_pattern(const wrong_elements *wrong, const extent *where) {
-    if (wrong->rows < 2 || where->first_row != where->last_row)
-        return NULL;
-    if (where->first_row == wrong->rows - 1)
-        return pattern("last-row", json_string("the last row, and no other"));
-    if (wrong->count > 1)
-        return pattern("one-row", json_sprintf("one row: only row %" PRIu64, where->first_row));
-    return NULL;
-}
-
-static void add_place_patterns(const wrong_elements *wrong, json_t *found) {
+static void add_place_patterns(const wrong_elements *wrong, error_patterns *found) {
     extent where;
     if (!wrong->is_complete || !measure(wrong, &where))
         return;
     if (wrong->count > 1 && wrong->count == wrong->rows * wrong->columns) {
-        json_array_append_new(found,
-                              pattern("whole-tile", json_string("every element of the tile")));
+        add(found, "whole-tile", "every element of the tile");
         return;
     }
-    json_t *patterns[] = {column_pattern(wrong, &where), row_pattern(wrong, &where)};
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (patterns[i])
-            json_array_append_new(found, patterns[i]);
+    if (wrong->columns > 1)
+        add_column_pattern(wrong, &where, found);
+    if (wrong->rows < 2 || where.first_row != where.last_row)
+        return;
+    if (where.first_row == wrong->rows - 1)
+        add(found, "last-row", "the last row, and no other");
+    else if (wrong->count > 1)
+        add(found, "one-row", "one row: only row %" PRIu64, where.first_row);
 }
 
-json_t *tile_patterns(const wrong_elements *wrong) {
-    json_t *found = json_array();
+error_patterns tile_patterns(const wrong_elements *wrong) {
+    error_patterns found = {0};
     if (wrong->count) {
-        add_place_patterns(wrong, found);
-        add_value_patterns(wrong, found);
+        add_place_patterns(wrong, &found);
+        add_value_patterns(wrong, &found);
     }
     return found;
 }

@@ -1,10 +1,7 @@
-#include "harness/debug/explain/unit_chart.h"
+#include "harness/debug/explain/parts.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#include "harness/support/numbers.h"
-#include "harness/support/string_list.h"
 
 enum { WIDTH = 56, NEIGHBOURS = 6, MARGIN_CYCLES = 24 };
 
@@ -76,7 +73,7 @@ static void paint(const chart *self, char *bar, uint64_t from, uint64_t to, char
     memset(bar + first, mark, last - first + 1);
 }
 
-static json_t *draw_entry(const chart *self, const timeline_entry *entry, const char *label) {
+static char *draw_entry(const chart *self, const timeline_entry *entry, const char *label) {
     char bar[WIDTH + 1] = "";
     paint(self, bar, self->first, self->last, ' ');
     uint64_t end = last_cycle_of(self, entry);
@@ -86,40 +83,40 @@ static json_t *draw_entry(const chart *self, const timeline_entry *entry, const 
     bool is_blamed = names_the_same(&self->divergence->blamed, entry);
     if (is_blamed)
         paint(self, bar, self->cycle, self->cycle, 'X');
-    return json_sprintf("%-10s %7" PRIu64 " %-11s |%s|%s", label, entry->instruction.index.value,
-                        text_or_empty(entry->instruction.op), bar,
-                        is_blamed                 ? " blamed"
-                        : is_culprit(self, entry) ? " culprit"
-                                                  : "");
+    return format_string("%-10s %7" PRIu64 " %-11s |%s|%s", label, entry->instruction.index.value,
+                         text_or_empty(entry->instruction.op), bar,
+                         is_blamed                 ? " blamed"
+                         : is_culprit(self, entry) ? " culprit"
+                                                   : "");
 }
 
-static json_t *draw_axis(const chart *self) {
+static char *draw_axis(const chart *self) {
     int width = (int)((self->last - self->first) / self->cycles_per_mark) + 1;
-    return json_sprintf("%30s  %-*" PRIu64 " %*" PRIu64, "cycle", width / 2, self->first,
-                        width - width / 2 - 1, self->last);
+    return format_string("%30s  %-*" PRIu64 " %*" PRIu64, "cycle", width / 2, self->first,
+                         width - width / 2 - 1, self->last);
 }
 
 static void draw_group(const chart *self, const char *unit, bool is_waiting, const char *label,
-                       json_t *lines) {
+                       string_list *lines) {
     const instruction_timeline *timeline = &self->divergence->timeline;
     for (size_t i = 0; i < timeline->count; i++) {
         const timeline_entry *entry = &timeline->items[i];
         if (strcmp(text_or_empty(entry->unit), unit) == 0 && is_drawn(self, entry) &&
             is_waiting == (!entry->start.given && !entry->done.given)) {
-            json_array_append_new(lines, draw_entry(self, entry, label));
+            if (!lines->count)
+                strings_take(lines, draw_axis(self));
+            strings_take(lines, draw_entry(self, entry, label));
             label = "";
         }
     }
 }
 
-json_t *unit_chart(const isa *set, const rtl_divergence *divergence) {
+string_list unit_chart(const isa *set, const rtl_divergence *divergence) {
     chart self = frame(divergence);
-    json_t *lines = json_array();
+    string_list lines = {0};
     for (unsigned unit = 0; unit < set->unit_count; unit++)
-        draw_group(&self, set->unit_names[unit], false, set->unit_names[unit], lines);
-    draw_group(&self, "", false, "no unit", lines);
-    draw_group(&self, "", true, "unstarted", lines);
-    if (json_array_size(lines))
-        json_array_insert_new(lines, 0, draw_axis(&self));
+        draw_group(&self, set->unit_names[unit], false, set->unit_names[unit], &lines);
+    draw_group(&self, "", false, "no unit", &lines);
+    draw_group(&self, "", true, "unstarted", &lines);
     return lines;
 }

@@ -1,13 +1,80 @@
-#include "harness/debug/rewrite/excerpt.h"
+#include "harness/debug/rewrite/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/debug/rewrite/code.h"
-#include "harness/debug/rewrite/selection.h"
-#include "harness/debug/rewrite/spare_dram.h"
-#include "harness/debug/rewrite/stream.h"
-#include "harness/support/numbers.h"
+
+// The planned instructions, and those that they cannot do without.
+typedef struct {
+    uint64_t end; // Past the last position kept.
+    bool *is_kept;
+} selection;
+
+static bool selection_has(const selection *chosen, uint64_t position) {
+    return position < chosen->end && chosen->is_kept[position];
+}
+
+typedef struct {
+    const test_case *source;
+    selection chosen;
+    element_map writers; // One more than the position of each element's last writer.
+    uint64_t collective_steps;
+} closure;
+
+static bool must_be_computed(const isa *set, unsigned space) {
+    return set->spaces[space].is_stored && space != set->host_space &&
+           space != set->register_space && space != set->scratchpad_space;
+}
+
+// The slices complete a collective one after the other, so its steps are neighbours in the stream.
+static void keep_whole_collective(closure *self, uint64_t position) {
+    unsigned slice_count = self->source->slice_count;
+    if (++self->collective_steps % slice_count)
+        return;
+    bool *steps = &self->chosen.is_kept[position + 1 - slice_count], any = false;
+    for (unsigned i = 0; i < slice_count; i++)
+        any |= steps[i];
+    for (unsigned i = 0; i < slice_count; i++)
+        steps[i] = any;
+}
+
+static void keep_writers(closure *self, element_range range) {
+    for (uint64_t i = 0; i < range.count; i++) {
+        uint32_t writer =
+            element_map_get(&self->writers, range.slice, range.space, range.address + i);
+        if (writer)
+            self->chosen.is_kept[writer - 1] = true;
+    }
+}
+
+static bool close_over(void *context, const model_step *step) {
+    closure *self = context;
+    const isa *set = self->source->isa;
+    if (step->instruction->role == ROLE_COLLECTIVE)
+        keep_whole_collective(self, step->position);
+    element_range range;
+    for (range_cursor at = {0}; next_read(step->effects, step->slice, &at, &range);)
+        if (self->chosen.is_kept[step->position] && must_be_computed(set, range.space))
+            keep_writers(self, range);
+    for (range_cursor at = {0}; next_write(step->effects, step->slice, &at, &range);)
+        if (must_be_computed(set, range.space))
+            element_map_fill(&self->writers, range, (uint32_t)step->position + 1);
+    return true;
+}
+
+static selection selection_for(const test_case *source, excerpt_plan plan) {
+    uint64_t end = larger(plan.end, plan.also + 1);
+    closure self = {.source = source,
+                    .chosen.is_kept = allocate_zeroed(end + source->slice_count, sizeof(bool)),
+                    .writers.is_wide = true};
+    for (uint64_t position = plan.first; position < plan.end; position++)
+        self.chosen.is_kept[position] = true;
+    self.chosen.is_kept[plan.also] = true;
+    self.chosen.end = model_walk(source, end, close_over, &self).executed;
+    element_map_clear(&self.writers);
+    return self.chosen;
+}
 
 typedef struct {
     byte_buffer code;
@@ -105,18 +172,18 @@ static void follow_host(excerpt *self, const model_step *step, bool is_kept) {
     }
 }
 
-static bool note_registers(void *context, const model_step *step, uint64_t position) {
+static bool note_registers(void *context, const model_step *step) {
     excerpt *self = context;
-    for (uint64_t at = 0; selection_has(&self->chosen, position) &&
+    for (uint64_t at = 0; selection_has(&self->chosen, step->position) &&
                           read_register(step, self->isa, at, self->registers);)
         at++;
     return true;
 }
 
-static bool follow_step(void *context, const model_step *step, uint64_t position) {
+static bool follow_step(void *context, const model_step *step) {
     excerpt *self = context;
     const instruction *done = step->instruction;
-    bool is_kept = selection_has(&self->chosen, position) && done->role != ROLE_HALT &&
+    bool is_kept = selection_has(&self->chosen, step->position) && done->role != ROLE_HALT &&
                    done->role != ROLE_CHAIN && !self->rules->loop_length(done->words);
     follow_host(self, step, is_kept);
     if (is_kept)
@@ -176,13 +243,14 @@ test_case *excerpt_case(const test_case *source, excerpt_plan plan) {
                     .trailing = machine_create(source),
                     .spare = spare_dram_start(source),
                     .made = case_create(set, &source->config, source->name)};
-    machine *model = machine_create(source);
-    stream_walk(source, model, self.chosen.end, note_registers, follow_step, &self);
+    model_run(source, NULL,
+              &(model_run_options){.length = known_number(self.chosen.end),
+                                   .for_hardware = true,
+                                   .visitor = {note_registers, follow_step, &self}});
     bool fits = true;
     for (unsigned slice = 0; slice < source->slice_count; slice++)
         fits &= finish_slice(&self, slice);
 
-    machine_destroy(model);
     machine_destroy(self.trailing);
     free(self.chosen.is_kept);
     element_map_clear(&self.provided);

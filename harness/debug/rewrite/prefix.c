@@ -1,13 +1,10 @@
-#include "harness/debug/rewrite/prefix.h"
+#include "harness/debug/rewrite/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 #include "harness/debug/rewrite/code.h"
-#include "harness/debug/rewrite/spare_dram.h"
-#include "harness/debug/rewrite/stream.h"
-#include "harness/support/numbers.h"
 
 // A CHAIN clears the registers, so any two will do.
 enum { CHAIN_ADDRESS_REGISTER = 1, CHAIN_COUNT_REGISTER = 2 };
@@ -73,9 +70,8 @@ static void cut_program(const capture *self, slice_capture *slice, const instruc
     slice->executed.size = 0;
 }
 
-static bool sum_writes(void *context, const model_step *step, uint64_t position) {
+static bool sum_writes(void *context, const model_step *step) {
     capture *self = context;
-    (void)position;
     uint64_t *sum = &self->write_sums[step->slice];
     for (size_t i = 0; i < step->effects->write_count; i++) {
         const effects_write *write = &step->effects->writes[i];
@@ -86,7 +82,7 @@ static bool sum_writes(void *context, const model_step *step, uint64_t position)
     return true;
 }
 
-static bool capture_step(void *context, const model_step *step, uint64_t position) {
+static bool capture_step(void *context, const model_step *step) {
     capture *self = context;
     if (step->run != self->run)
         forget_slices(self);
@@ -102,14 +98,17 @@ static bool capture_step(void *context, const model_step *step, uint64_t positio
     if (done->role == ROLE_CHAIN)
         cut_program(self, slice, done);
     spare_dram_note(&self->spare, step->slice, step->effects);
-    return sum_writes(self, step, position);
+    return sum_writes(self, step);
 }
 
 static void capture_stream(capture *self, const test_case *source, uint64_t length) {
     *self = (capture){
         .isa = source->isa, .rules = source->isa->editor, .spare = spare_dram_start(source)};
     machine *model = machine_create(source);
-    stream_walk(source, model, length, NULL, capture_step, self);
+    model_run(source, model,
+              &(model_run_options){.length = known_number(length),
+                                   .for_hardware = true,
+                                   .visitor = {NULL, capture_step, self}});
     for (unsigned number = 0; number < source->slice_count; number++) {
         slice_capture *slice = &self->slices[number];
         instruction next;
@@ -148,7 +147,7 @@ static bool link_programs(capture *self, test_case *cut, unsigned slice, size_t 
 static bool writes_the_same(const capture *original, const test_case *cut, uint64_t length) {
     enum { STEPS_PER_CHAIN = 3 };
     capture check = {.isa = cut->isa};
-    model_outcome outcome = stream_scan(
+    model_outcome outcome = model_walk(
         cut, (length + 2 * (uint64_t)cut->slice_count) * STEPS_PER_CHAIN, sum_writes, &check);
     return outcome.ending == MODEL_HALTED &&
            memcmp(check.write_sums, original->write_sums, sizeof check.write_sums) == 0;

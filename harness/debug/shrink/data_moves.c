@@ -2,10 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/debug/rewrite/element_map.h"
+#include "harness/debug/element_map.h"
 #include "harness/debug/shrink/shrinker.h"
-#include "harness/support/numbers.h"
-#include "sim/support/alloc.h"
 
 // Zeroed operands only make a case easier to read, so they get a fixed share of the runs.
 enum { MOST_OPERAND_TRIALS = 40 };
@@ -15,9 +13,8 @@ typedef struct {
     test_case *trimmed;
 } trimming;
 
-static bool copy_reads(void *context, const model_step *step, uint64_t position) {
+static bool copy_reads(void *context, const model_step *step) {
     const trimming *cases = context;
-    (void)position;
     element_range range;
     for (range_cursor at = {0}; next_read(step->effects, step->slice, &at, &range);)
         if (range.space == cases->whole->isa->host_space)
@@ -27,7 +24,7 @@ static bool copy_reads(void *context, const model_step *step, uint64_t position)
 
 static test_case *without_unread_data(const shrinker *self) {
     trimming cases = {self->best, case_copy_without_dram(self->best)};
-    stream_scan(self->best, shrinker_instructions(self), copy_reads, &cases);
+    model_walk(self->best, shrinker_instructions(self), copy_reads, &cases);
     return cases.trimmed;
 }
 

@@ -3,10 +3,6 @@
 #include <zlib.h>
 
 #include "harness/debug/rewrite/code.h"
-#include "harness/debug/rewrite/element_map.h"
-#include "harness/debug/rewrite/stream.h"
-#include "harness/support/numbers.h"
-#include "sim/effects.h"
 
 typedef struct {
     const test_case *source;
@@ -44,9 +40,8 @@ static void count_unwritten_reads(measuring *self, const model_step *step) {
             element_map_fill(&self->known, range, 1);
 }
 
-static bool measure_step(void *context, const model_step *step, uint64_t position) {
+static bool measure_step(void *context, const model_step *step) {
     measuring *self = context;
-    (void)position;
     self->found.weight[WEIGHT_ELEMENTS] += step->effects->data_size;
     if (step->instruction->role != ROLE_HOST_WAIT)
         count_races(self, step);
@@ -95,7 +90,7 @@ static void weigh_timing(case_measure *found, const test_case *candidate) {
 
 case_measure measure_case(const test_case *candidate, uint64_t step_limit, unsigned spaces) {
     measuring self = {.source = candidate, .spaces = spaces};
-    model_outcome outcome = stream_scan(candidate, step_limit + 1, measure_step, &self);
+    model_outcome outcome = model_walk(candidate, step_limit + 1, measure_step, &self);
     element_map_clear(&self.known);
     case_measure *found = &self.found;
     found->is_legal = outcome.ending == MODEL_HALTED && outcome.executed;

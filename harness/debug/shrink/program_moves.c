@@ -3,7 +3,6 @@
 
 #include "harness/debug/rewrite/code.h"
 #include "harness/debug/shrink/shrinker.h"
-#include "harness/support/numbers.h"
 #include "sim/bit_field.h"
 
 typedef struct {
@@ -189,7 +188,7 @@ void shrink_by_narrowing_tiles(shrinker *self) {
     if (!divergence->tile)
         return;
     uint64_t row = divergence->tile->row.value, column = divergence->tile->column.value;
-    stream_place blamed;
+    executed_instruction blamed;
     if (!self->best->isa->editor->skip_ahead || !shrinker_find(self, &divergence->blamed, &blamed))
         return;
     code_place place = {blamed.run, blamed.slice, blamed.instruction.pc};

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/debug/power_up.h"
+#include "harness/debug/replay.h"
 #include "harness/run/run.h"
 #include "harness/support/duration.h"
 #include "harness/support/files.h"
@@ -21,10 +21,11 @@ uint64_t shrinker_instructions(const shrinker *self) {
     return self->measured.weight[WEIGHT_INSTRUCTIONS];
 }
 
-bool shrinker_find(const shrinker *self, const named_instruction *named, stream_place *found) {
+bool shrinker_find(const shrinker *self, const named_instruction *named,
+                   executed_instruction *found) {
     return named->index.given &&
-           stream_find_index(self->best, (unsigned)self->result->divergence->slice,
-                             named->index.value, found);
+           model_find_index(self->best, (unsigned)self->result->divergence->slice,
+                            named->index.value, found);
 }
 
 static run_result *run_trial(shrinker *self, const test_case *candidate) {

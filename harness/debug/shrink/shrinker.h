@@ -3,7 +3,7 @@
 #ifndef HARNESS_DEBUG_SHRINK_SHRINKER_H
 #define HARNESS_DEBUG_SHRINK_SHRINKER_H
 
-#include "harness/debug/rewrite/stream.h"
+#include "harness/case/model_run.h"
 #include "harness/debug/shrink.h"
 #include "harness/debug/shrink/measure.h"
 
@@ -34,7 +34,8 @@ bool shrinker_try(shrinker *self, test_case *candidate);
 bool shrinker_must_stop(const shrinker *self);
 uint64_t shrinker_instructions(const shrinker *self);
 // Where in the best case's stream one of its result's instructions is.
-bool shrinker_find(const shrinker *self, const named_instruction *named, stream_place *found);
+bool shrinker_find(const shrinker *self, const named_instruction *named,
+                   executed_instruction *found);
 
 void shrink_by_isolating(shrinker *self);
 void shrink_by_keeping_one_instruction(shrinker *self);

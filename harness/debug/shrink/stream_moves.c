@@ -1,14 +1,12 @@
 // Moves that keep a part of the executed stream around the instruction blamed.
-#include "harness/debug/rewrite/excerpt.h"
-#include "harness/debug/rewrite/prefix.h"
+#include "harness/debug/rewrite/rewrite.h"
 #include "harness/debug/shrink/shrinker.h"
-#include "harness/support/numbers.h"
 
 enum { PARTNER_DISTANCE = 8, WIDEST_EXCERPT = 4096 };
 
 // With no instruction blamed, the place that the run had reached.
 static uint64_t blamed_position(const shrinker *self) {
-    stream_place blamed;
+    executed_instruction blamed;
     return shrinker_find(self, &self->result->divergence->blamed, &blamed)
                ? blamed.position
                : larger(self->result->retired, 1) - 1;
@@ -22,7 +20,7 @@ static bool try_excerpt(shrinker *self, uint64_t first, uint64_t end, uint64_t a
 
 static bool try_with_culprit(shrinker *self, uint64_t blamed) {
     const divergence_culprit *culprit = self->result->divergence->culprit;
-    stream_place found;
+    executed_instruction found;
     return culprit && shrinker_find(self, &culprit->instruction, &found) &&
            try_excerpt(self, blamed, blamed + 1, found.position);
 }

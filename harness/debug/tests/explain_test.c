@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/debug/explain/wrong_elements.h"
+#include "harness/debug/explain/parts.h"
 #include "harness/debug/tests/fixtures.h"
 #include "harness/result/report.h"
 #include "harness/support/json_fields.h"
@@ -56,14 +56,17 @@ static void patterns_are_named(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
         wrong_elements wrong = tile_with(examples[i].cells);
-        json_t *patterns = tile_patterns(&wrong);
+        error_patterns patterns = tile_patterns(&wrong);
         byte_buffer names = {0};
-        for (size_t k = 0; k < json_array_size(patterns); k++)
-            buffer_print(&names, "%s ", get_text(json_array_get(patterns, k), "name"));
+        for (size_t k = 0; k < patterns.count; k++) {
+            buffer_print(&names, "%s ", patterns.items[k].name);
+            free(patterns.items[k].name);
+            free(patterns.items[k].text);
+        }
         buffer_append(&names, "", 1);
         assert_string_equal((const char *)names.bytes, examples[i].names);
         buffer_free(&names);
-        json_decref(patterns);
+        free(patterns.items);
     }
 }
 
@@ -71,13 +74,13 @@ static void the_map_marks_what_is_wrong_missing_and_unknown(void **state) {
     (void)state;
     wrong_elements wrong = tile_with((cell[]){{0, 3, 1, 2}, {1, 17, 1, 2}, {0}});
     wrong.items[0].has_actual = wrong.is_complete = false;
-    json_t *map = tile_map(&wrong);
-    json_t *expected =
-        json_pack("[ssss]", "column 0       8       16", "     0 ...o................",
-                  "     1 .................X??", "     2 ????????????????????");
-    assert_true(json_equal(map, expected));
-    json_decref(map);
-    json_decref(expected);
+    string_list map = tile_map(&wrong);
+    assert_int_equal(map.count, 4);
+    assert_string_equal(map.items[0], "column 0       8       16");
+    assert_string_equal(map.items[1], "     0 ...o................");
+    assert_string_equal(map.items[2], "     1 .................X??");
+    assert_string_equal(map.items[3], "     2 ????????????????????");
+    strings_free(&map);
 }
 
 // Instruction 1 loads 2.0 over the 1.0 that instruction 0 left; instruction 2 sums both words.

@@ -1,9 +1,8 @@
 #include <stdlib.h>
 
+#include "harness/case/model_run.h"
 #include "harness/debug/rewrite/code.h"
-#include "harness/debug/rewrite/excerpt.h"
-#include "harness/debug/rewrite/prefix.h"
-#include "harness/debug/rewrite/stream.h"
+#include "harness/debug/rewrite/rewrite.h"
 #include "harness/debug/tests/fixtures.h"
 
 enum { TMEM_WORDS = 1 << 16 };
@@ -17,9 +16,8 @@ typedef struct {
     unsigned chains, collectives, waits, loop_steps;
 } features;
 
-static bool count_features(void *context, const model_step *step, uint64_t position) {
+static bool count_features(void *context, const model_step *step) {
     features *seen = context;
-    (void)position;
     seen->chains += step->instruction->role == ROLE_CHAIN;
     seen->collectives += step->instruction->role == ROLE_COLLECTIVE;
     seen->waits += step->instruction->role == ROLE_HOST_WAIT;
@@ -30,7 +28,11 @@ static bool count_features(void *context, const model_step *step, uint64_t posit
 static uint32_t *tmem_after(const test_case *source, uint64_t length, model_ending *ending) {
     uint32_t *words = allocate_zeroed(source->slice_count, TMEM_WORDS * sizeof *words);
     machine *model = machine_create(source);
-    *ending = stream_walk(source, model, length, NULL, count_features, &(features){0}).ending;
+    *ending = model_run(source, model,
+                        &(model_run_options){.length = known_number(length),
+                                             .for_hardware = true,
+                                             .visitor = {NULL, count_features, &(features){0}}})
+                  .ending;
     for (unsigned slice = 0; slice < source->slice_count; slice++)
         machine_read(model, slice, LOCKSTEP_OTPU_TMEM, 0, TMEM_WORDS,
                      words + (size_t)slice * TMEM_WORDS);
@@ -55,7 +57,7 @@ static void prefixes_end_in_the_state_that_the_program_had_there(void **state) {
     features seen = {0};
     for (uint64_t seed = 1; seed <= 6; seed++) {
         test_case *source = generated_case(&isa_otpu, seed % 2 ? "S=2" : NULL, seed, 300);
-        uint64_t executed = stream_scan(source, UINT64_MAX, count_features, &seen).executed;
+        uint64_t executed = model_walk(source, UINT64_MAX, count_features, &seen).executed;
         for (uint64_t length = seed - 1; length <= executed; length += 37)
             assert_ends_as_prefix(source, length, prefix_case(source, length));
         assert_ends_as_prefix(source, executed,
@@ -94,9 +96,8 @@ static void a_prefix_keeps_the_runs_before_it(void **state) {
 }
 
 // What the last plain instruction before `end` wrote.
-static bool keep_data(void *context, const model_step *step, uint64_t position) {
+static bool keep_data(void *context, const model_step *step) {
     byte_buffer *data = context;
-    (void)position;
     if (step->instruction->role == ROLE_HALT)
         return true;
     data->size = 0;
@@ -111,12 +112,12 @@ static void an_instruction_alone_writes_what_it_wrote_in_its_program(void **stat
     byte_buffer expected = {0}, actual = {0};
     unsigned compared = 0;
     for (uint64_t position = 0; position < 399; position += 3) {
-        stream_scan(source, position + 1, keep_data, &expected);
+        model_walk(source, position + 1, keep_data, &expected);
         if (!expected.size)
             continue;
         test_case *alone =
             excerpt_case(source, (excerpt_plan){position, position + 1, position, position % 2});
-        assert_int_equal(stream_scan(alone, UINT64_MAX, keep_data, &actual).ending, MODEL_HALTED);
+        assert_int_equal(model_walk(alone, UINT64_MAX, keep_data, &actual).ending, MODEL_HALTED);
         assert_int_equal(actual.size, expected.size);
         assert_memory_equal(actual.bytes, expected.bytes, expected.size);
         assert_in_range(case_instruction_count(alone), 2, 24);

@@ -1,4 +1,4 @@
-#include "harness/debug/rewrite/element_map.h"
+#include "harness/debug/element_map.h"
 
 #include "harness/support/numbers.h"
 #include "sim/support/alloc.h"

@@ -1,6 +1,6 @@
 // A small number for each element of a machine's spaces, at first 0, that costs only what is set.
-#ifndef HARNESS_DEBUG_REWRITE_ELEMENT_MAP_H
-#define HARNESS_DEBUG_REWRITE_ELEMENT_MAP_H
+#ifndef HARNESS_DEBUG_ELEMENT_MAP_H
+#define HARNESS_DEBUG_ELEMENT_MAP_H
 
 #include "harness/isa/isa.h"
 

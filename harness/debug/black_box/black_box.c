@@ -1,10 +1,9 @@
-#include "harness/debug/black_box.h"
+#include "harness/debug/bisect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "harness/debug/black_box/search.h"
-#include "harness/debug/rewrite/stream.h"
 #include "harness/run/preflight.h"
 #include "harness/support/json_fields.h"
 
@@ -38,14 +37,14 @@ static prefix_run run_one(void *context, uint64_t length) {
 }
 
 // The slices' steps of a collective come in slice order; the one that went wrong is blamed.
-static bool find_blamed(const bisection *self, stream_place *blamed) {
+static bool find_blamed(const bisection *self, executed_instruction *blamed) {
     const prefix_run *failing = &self->found.failing;
     uint64_t position = self->found.passing.length;
-    if (!self->found.has_passing || !stream_find_position(self->source, position, blamed))
+    if (!self->found.has_passing || !model_find_position(self->source, position, blamed))
         return false;
     return blamed->instruction.role != ROLE_COLLECTIVE || failing->verdict != PREFIX_DIFFERED ||
-           stream_find_position(self->source, position - blamed->slice + failing->difference.slice,
-                                blamed);
+           model_find_position(self->source, position - blamed->slice + failing->difference.slice,
+                               blamed);
 }
 
 static rtl_divergence *describe_failure(const bisection *self) {
@@ -66,7 +65,7 @@ static rtl_divergence *describe_failure(const bisection *self) {
         divergence_compare(found, &set->spaces[difference->space], &difference->expected,
                            &difference->actual);
     }
-    stream_place blamed;
+    executed_instruction blamed;
     bool is_known = find_blamed(self, &blamed);
     if (is_known) {
         found->slice = blamed.slice;
@@ -142,21 +141,21 @@ static void print_boundary(const search_outcome *found, FILE *out) {
             out);
 }
 
-static void print_proof(const search_outcome *found, bool has_diverged, FILE *out) {
+static void print_proof(const isa *set, const search_outcome *found, bool has_diverged, FILE *out) {
     fprintf(out, "\nProven, in %" PRIu64 " runs:\n", (uint64_t)found->runs);
     if (has_diverged)
         print_boundary(found, out);
     fprintf(out,
-            "  Every TMEM and DRAM value that the first %" PRIu64
-            " write was seen, and was right.\n"
+            "  Every %s and %s value that the first %" PRIu64 " write was seen, and was right.\n"
             "Not proven:\n",
+            set->spaces[set->scratchpad_space].name, set->spaces[set->host_space].name,
             found->clean_length);
     if (found->clean_length < found->passing.length)
         fputs("  After those, a wrong value may have been overwritten unseen; a longer --time "
               "looks on.\n",
               out);
-    fputs("  Registers, ACT RAM and accumulators are hidden, so an earlier instruction may have\n"
-          "  spoiled an operand there. A shorter program also has other timing.\n",
+    fputs("  All other state is hidden, so an earlier instruction may have spoiled an operand\n"
+          "  there. A shorter program also has other timing.\n",
           out);
 }
 
@@ -173,7 +172,7 @@ static run_result *describe_outcome(const bisection *self, FILE *out) {
     if (result->verdict == VERDICT_DIVERGED)
         result->divergence = describe_failure(self);
     describe_coverage(self, result);
-    print_proof(found, result->divergence, out);
+    print_proof(self->source->isa, found, result->divergence, out);
     return result;
 }
 
