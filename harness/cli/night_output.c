@@ -4,6 +4,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/nightly/report/markup.h"
+#include "harness/support/json_fields.h"
 
 int cli_finish_night(night_summary *summary, const char *directory, json_t *more) {
     if (cli_wants_json()) {
@@ -28,4 +29,17 @@ double cli_percentage(const char *option, const char *text) {
     if (end == text || end[*end == '%'] || !(value >= 0 && value <= 100))
         cli_usage_error("%s: '%s' is not a percentage from 0 to 100", option, text);
     return value;
+}
+
+unsigned cli_count(const char *option, const char *text, unsigned most) {
+    uint64_t count = cli_number(option, text);
+    if (count < 1 || count > most)
+        cli_usage_error("%s must be from 1 to %u", option, most);
+    return (unsigned)count;
+}
+
+void cli_append_flag(json_t *flags, const char *key, const char *text) {
+    if (!has_field(flags, key))
+        json_object_set_new(flags, key, json_array());
+    json_array_append_new(json_object_get(flags, key), text_to_json(text));
 }

@@ -1,4 +1,4 @@
-// What the commands that report a night share.
+// What the commands that run or report many cases share.
 #ifndef HARNESS_CLI_NIGHT_OUTPUT_H
 #define HARNESS_CLI_NIGHT_OUTPUT_H
 
@@ -8,6 +8,12 @@
 // keys for the JSON; either may be NULL. Takes `summary` and `more`.
 int cli_finish_night(night_summary *summary, const char *directory, json_t *more);
 
-double cli_percentage(const char *option, const char *text); // Bad usage ends the process.
+enum { MOST_JOBS = 1024 };
+
+// Bad usage ends the process.
+double cli_percentage(const char *option, const char *text);
+unsigned cli_count(const char *option, const char *text, unsigned most);
+
+void cli_append_flag(json_t *flags, const char *key, const char *text); // To a plan's list.
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,34 +58,6 @@ static const char *foreign_file(const char *directory) {
     return NULL;
 }
 
-// A night that has just been killed holds its lock for a moment more.
-static bool lock_patiently(int file) {
-    enum { ATTEMPTS = 100, PAUSE_MICROSECONDS = 20000 };
-    for (int attempt = 1; lockf(file, F_TLOCK, 0) != 0; attempt++) {
-        if (attempt == ATTEMPTS)
-            return false;
-        usleep(PAUSE_MICROSECONDS);
-    }
-    return true;
-}
-
-// Unlike flock's, this lock is not shared with workers, so it is free the moment we are killed.
-static int lock(const char *directory, failure *why) {
-    char *path = format_string("%s/.lock", directory);
-    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (file < 0) {
-        fail(why, "%s: %s", path, strerror(errno));
-    } else if (!lock_patiently(file)) {
-        fail(why, "%s: %s", directory,
-             errno == EAGAIN || errno == EACCES ? "another lockstep is running in this directory"
-                                                : strerror(errno));
-        close(file);
-        file = -1;
-    }
-    free(path);
-    return file;
-}
-
 int store_claim(const char *directory, failure *why) {
     const char *foreign = foreign_file(directory);
     if (foreign) {
@@ -94,7 +65,7 @@ int store_claim(const char *directory, failure *why) {
              foreign);
         return -1;
     }
-    return directory_create(directory, why) ? lock(directory, why) : -1;
+    return directory_lock(directory, why);
 }
 
 // What the rest of the code takes for granted.

@@ -100,3 +100,33 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 void directory_remove(const char *path) {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
+
+// A process that has just been killed holds its lock for a moment more.
+static bool lock_patiently(int file) {
+    enum { ATTEMPTS = 100, PAUSE_MICROSECONDS = 20000 };
+    for (int attempt = 1; lockf(file, F_TLOCK, 0) != 0; attempt++) {
+        if (attempt == ATTEMPTS)
+            return false;
+        usleep(PAUSE_MICROSECONDS);
+    }
+    return true;
+}
+
+// Unlike flock's, this lock is not shared with workers, so it is free the moment we are killed.
+int directory_lock(const char *directory, failure *why) {
+    if (!directory_create(directory, why))
+        return -1;
+    char *path = format_string("%s/.lock", directory);
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0) {
+        fail(why, "%s: %s", path, strerror(errno));
+    } else if (!lock_patiently(file)) {
+        fail(why, "%s: %s", directory,
+             errno == EAGAIN || errno == EACCES ? "another lockstep is running in this directory"
+                                                : strerror(errno));
+        close(file);
+        file = -1;
+    }
+    free(path);
+    return file;
+}

@@ -15,6 +15,8 @@ bool file_replace_with_buffer(const char *path, byte_buffer *contents, failure *
 bool directory_create(const char *path, failure *why); // With its parents.
 bool directory_create_for(const char *file_path, failure *why);
 char *directory_create_temporary(failure *why);
+// Creates it, and locks it until the returned descriptor is closed. -1 if another process has it.
+int directory_lock(const char *directory, failure *why);
 void directory_remove(const char *path); // With its contents.
 
 #endif

@@ -9,7 +9,7 @@
 #include "harness/support/json_fields.h"
 #include "harness/support/paths.h"
 
-enum { MOST_JOBS = 1024, DEFAULT_SLURM_SHARDS = 4 };
+enum { DEFAULT_SLURM_SHARDS = 4 };
 
 enum {
     KEY_PLAN = 256,
@@ -64,24 +64,11 @@ static const struct argp_option options[] = {
     {"wait", KEY_WAIT, NULL, 0, "Wait for the merge, and give its verdict", 0},
     {0}};
 
-static unsigned count_up_to(const char *option, const char *text, unsigned most) {
-    uint64_t count = cli_number(option, text);
-    if (count < 1 || count > most)
-        cli_usage_error("%s must be from 1 to %u", option, most);
-    return (unsigned)count;
-}
-
-static void append_flag(json_t *flags, const char *key, const char *text) {
-    if (!has_field(flags, key))
-        json_object_set_new(flags, key, json_array());
-    json_array_append_new(json_object_get(flags, key), text_to_json(text));
-}
-
 static error_t parse_plan_option(int key, const char *text, json_t *flags) {
     if (key == KEY_LENGTH) {
         set_number(flags, "length", cli_number("--length", text));
     } else if (key == KEY_CASES) {
-        append_flag(flags, "cases", text);
+        cli_append_flag(flags, "cases", text);
     } else if (key == KEY_MIN_COVERAGE) {
         json_object_set_new(flags, "min_coverage",
                             json_real(cli_percentage("--min-coverage", text)));
@@ -107,7 +94,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         own->output = text;
         break;
     case 'j':
-        own->jobs = count_up_to("-j", text, MOST_JOBS);
+        own->jobs = cli_count("-j", text, MOST_JOBS);
         break;
     case KEY_PLAN:
         own->plan_path = text;
@@ -122,7 +109,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
             cli_usage_error("--slurm: sbatch is not on PATH; Debian's package is slurm-client");
         break;
     case KEY_SHARDS:
-        own->slurm.shard_count = count_up_to("--shards", text, MOST_SHARDS);
+        own->slurm.shard_count = cli_count("--shards", text, MOST_SHARDS);
         break;
     case KEY_SBATCH:
         strings_add(&own->slurm.sbatch_options, text);
@@ -185,7 +172,7 @@ static int run(int argc, char **argv) {
     cli_arguments given = cli_parse(&nightly_command, argc, argv, &own);
     check_usage(&own);
     for (size_t i = 0; i < given.overrides.count; i++)
-        append_flag(own.flags, "set", given.overrides.items[i]);
+        cli_append_flag(own.flags, "set", given.overrides.items[i]);
     failure why;
     char *directory = path_absolute(own.output);
     night_settings settings;
