@@ -273,8 +273,6 @@ static bool check_parts(isa *set, failure *why) {
            fail(why, "there can be at most %d open points", MOST_OPEN_POINTS);
 }
 
-void isa_add_old_members(isa *set);
-
 bool isa_complete(isa *set, const lockstep_isa *definition, failure *why) {
     static const lockstep_isa nothing = {.instruction_words = 1};
     if (definition->version != LOCKSTEP_ISA_VERSION)
@@ -299,6 +297,5 @@ bool isa_complete(isa *set, const lockstep_isa *definition, failure *why) {
     if (!join_lists(set, base, why))
         return false;
     fill_in(set);
-    isa_add_old_members(set);
     return check_parts(set, why) && check_model(set, why);
 }

@@ -82,29 +82,6 @@ typedef struct isa {
     const lockstep_form *forms;
     unsigned form_count, own_form_count;
     const lockstep_editor *editor; // Never NULL, though its members may be.
-
-    // Going away: use the isa_ and machine_ functions of the same names.
-    bool (*resolve_config)(isa_config *config, failure *why);
-    machine *(*create)(const lockstep_case *source);
-    void (*destroy)(machine *model);
-    void (*start_run)(machine *model, unsigned slice, size_t run);
-    step_status (*fetch)(machine *model, unsigned slice, instruction *next);
-    step_status (*step)(machine *model, unsigned slice, effects *record);
-    const char *(*fault_rule)(const machine *model, unsigned slice);
-    bool (*fault_is_limit)(const machine *model, unsigned slice);
-    const char *(*unsupported)(const machine *model, unsigned slice);
-    bool (*describe_wait)(const machine *model, unsigned slice, host_wait *wait);
-    bool (*wait_accepts)(const machine *model, unsigned slice, uint32_t value);
-    bool (*read)(const machine *model, unsigned slice, unsigned space, uint64_t address,
-                 size_t count, void *values);
-    bool (*write)(machine *model, unsigned slice, unsigned space, uint64_t address, size_t count,
-                  const void *values);
-    const sparse_memory *(*dram)(const machine *model, unsigned slice);
-    bool (*tile)(const machine *model, unsigned slice, unsigned space, tile_shape *shape);
-    json_t *(*locate)(const isa_config *config, unsigned space, uint64_t address);
-    const char *(*mnemonic)(const uint32_t *words);
-    void (*variant)(const uint32_t *words, char text[ISA_TEXT_BYTES]);
-    void (*disassemble)(const uint32_t *words, char text[ISA_TEXT_BYTES]);
 } isa;
 
 static inline const isa *isa_of(const isa_config *config) {

@@ -372,8 +372,7 @@ bool design_read_rtl(const design_options *options, source_texts *rtl, failure *
     if (!target.binding)
         return false;
     isa_config config = config_defaults(target.binding->isa);
-    bool read =
-        target.binding->isa->resolve_config(&config, why) && read_rtl(&target, &config, rtl, why);
+    bool read = isa_resolve_config(&config, why) && read_rtl(&target, &config, rtl, why);
     binding_free(target.binding);
     return read;
 }
