@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct {
-    const isa *isa;
+    const char *isa_name;
     gen_options generator;
     bool has_seed;
     program_form form;
@@ -26,18 +26,16 @@ typedef struct {
 } gen_arguments;
 
 static const struct argp_option options[] = {
-    {"isa", KEY_ISA, "ISA", 0, "otpu (the default) or npu", 0},
+    {"isa", KEY_ISA, "ISA", 0, "A built-in instruction set (otpu); not needed with --reference", 0},
     {"seed", KEY_SEED, "N", 0, "The same seed and options give the same case", 0},
-    {"length", KEY_LENGTH, "N", 0, "Instructions that each slice executes (200)", 0},
+    {"length", KEY_LENGTH, "N", 0, "Instructions that each slice executes (200 for most seeds)", 0},
     {"output", 'o', "CASE", 0, "The directory to write", 0},
     {"workload", KEY_WORKLOAD, "NAME", 0,
-     "A realistic kernel instead of a random program: rmsnorm, softmax, mlp, attention or "
-     "deltanet; for the NPU, gemm",
-     0},
+     "A realistic program, such as attention, instead of a random one", 0},
     {"portable", KEY_PORTABLE, 0, 0, "Depend on nothing that the specification leaves open", 0},
     {"known-divergences", KEY_DIVERGENCES, 0, 0,
-     "Also make what the real openTPU is known to get wrong", 0},
-    {"junk", KEY_JUNK, 0, 0, "openTPU: put junk in the words that an instruction does not use", 0},
+     "Also make what the real design is known to get wrong", 0},
+    {"junk", KEY_JUNK, 0, 0, "Put junk in the words that an instruction does not use", 0},
     {"text", KEY_TEXT, 0, 0, "Write programs as assembly, not hex", 0},
     {0}};
 
@@ -45,9 +43,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     gen_arguments *own = state->input;
     switch (key) {
     case KEY_ISA:
-        own->isa = isa_find(text);
-        if (!own->isa)
-            cli_usage_error("--isa is '%s', but must be otpu or npu", text);
+        own->isa_name = text;
         return 0;
     case KEY_SEED:
         own->generator.seed = cli_number("--seed", text);
@@ -83,7 +79,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 
 static int report(const gen_arguments *own, const test_case *made) {
     if (!cli_wants_json()) {
-        printf("wrote %s: %s, %s\n", own->directory, own->isa->name, made->name);
+        printf("wrote %s: %s, %s\n", own->directory, made->isa->name, made->name);
         return EXIT_PASS;
     }
     run_result *result = result_new(VERDICT_PASS, made);
@@ -96,16 +92,19 @@ static int report(const gen_arguments *own, const test_case *made) {
 extern const command gen_command;
 
 static int run_gen(int argc, char **argv) {
-    gen_arguments own = {.isa = &isa_otpu};
+    gen_arguments own = {0};
     cli_arguments arguments = cli_parse(&gen_command, argc, argv, &own);
     if (!own.has_seed || !own.directory)
         cli_usage_error("gen needs --seed N and -o CASE");
     failure why;
-    isa_config config = gen_default_config(own.isa);
-    if (!config_apply_overrides(own.isa, &config, arguments.overrides, &why) ||
+    const isa *set = isa_choose(own.isa_name, arguments.overrides.reference, &why);
+    if (!set)
+        return cli_fail(&why);
+    isa_config config = gen_default_config(set);
+    if (!config_apply_overrides(set, &config, arguments.overrides, &why) ||
         !isa_resolve_config(&config, &why))
         return cli_fail(&why);
-    test_case *made = gen_case(own.isa, &config, &own.generator, &why);
+    test_case *made = gen_case(set, &config, &own.generator, &why);
     int exit_code = made && case_write(made, own.directory, own.form, &why) ? report(&own, made)
                                                                             : cli_fail(&why);
     case_destroy(made);

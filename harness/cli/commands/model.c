@@ -1,19 +1,20 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "harness/case/case_files.h"
 #include "harness/case/model_run.h"
 #include "harness/cli/cli.h"
 #include "harness/result/report.h"
-#include "harness/run/preflight.h"
+#include "harness/run/model_compare.h"
 #include "harness/support/json_fields.h"
 #include "sim/support/alloc.h"
 
-enum { KEY_EFFECTS = 256, KEY_MAX_STEPS, DEFAULT_MAX_STEPS = 20000000 };
+enum { KEY_EFFECTS = 256, KEY_MAX_STEPS, KEY_AGAINST, DEFAULT_MAX_STEPS = 20000000 };
 
 typedef struct {
-    bool lists_effects;
+    bool lists_effects, compares;
     uint64_t listed_slice, max_steps;
     const test_case *source;
     FILE *listing;
@@ -22,6 +23,8 @@ typedef struct {
 static const struct argp_option options[] = {
     {"effects", KEY_EFFECTS, "SLICE", 0, "List what each instruction of SLICE writes", 0},
     {"max-steps", KEY_MAX_STEPS, "N", 0, "Give up after N instructions (20000000; 0: never)", 0},
+    {"against", KEY_AGAINST, "builtin", 0,
+     "Name the first instruction where the --reference and the built-in model differ", 0},
     {0}};
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -31,6 +34,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         job->listed_slice = cli_number("--effects", text);
     } else if (key == KEY_MAX_STEPS) {
         job->max_steps = cli_number("--max-steps", text);
+    } else if (key == KEY_AGAINST) {
+        if (strcasecmp(text, "builtin") != 0)
+            cli_usage_error("--against is '%s', but must be builtin", text);
+        job->compares = true;
     } else {
         return ARGP_ERR_UNKNOWN;
     }
@@ -48,27 +55,21 @@ static bool list_step(void *context, const model_step *step) {
     return !ferror(job->listing);
 }
 
-static run_result *describe(const test_case *source, const model_outcome *outcome) {
-    bool is_incomplete = outcome->ending == MODEL_STOPPED || !outcome->executed;
-    run_result *result = preflight_fault(source, outcome);
-    if (!result)
-        result = result_new(is_incomplete ? VERDICT_INCOMPLETE : VERDICT_PASS, source);
-    result->retired = outcome->executed;
-    if (result->verdict == VERDICT_INCOMPLETE)
-        result_explain(result, "%s",
-                       outcome->executed
-                           ? "the program has not ended at the step limit; see --max-steps"
-                           : "the program is empty");
-    return result;
-}
-
 static run_result *run_model(model_job *job) {
     model_run_options run = {.step_limit = job->max_steps,
                              .visitor = {.after = job->listing ? list_step : NULL, .context = job}};
-    machine *model = machine_create(job->source);
-    model_outcome outcome = model_run(job->source, model, &run);
-    machine_destroy(model);
-    return describe(job->source, &outcome);
+    model_outcome outcome = model_run(job->source, NULL, &run);
+    return model_result(job->source, &outcome);
+}
+
+// The usual report of a divergence would speak of RTL.
+static int finish_comparison(const model_job *job) {
+    run_result *result = model_compare(job->source, job->max_steps);
+    if (!result->divergence || cli_wants_json())
+        return cli_finish(result);
+    printf("diverged: %s: %s\n", job->source->name, result->message);
+    result_free(result);
+    return EXIT_DIVERGED;
 }
 
 static int finish_with_json_listing(model_job *job) {
@@ -102,6 +103,10 @@ extern const command model_command;
 static int run(int argc, char **argv) {
     model_job job = {.max_steps = DEFAULT_MAX_STEPS};
     cli_arguments given = cli_parse(&model_command, argc, argv, &job);
+    if (job.compares && !given.overrides.reference)
+        cli_usage_error("--against builtin needs a --reference to compare with it");
+    if (job.compares && job.lists_effects)
+        cli_usage_error("give --against or --effects, and not both");
     failure why;
     test_case *source = case_read(given.operands[0], given.overrides, &why);
     if (!source)
@@ -110,9 +115,10 @@ static int run(int argc, char **argv) {
         cli_usage_error("--effects %" PRIu64 ": the last slice of %s is %u", job.listed_slice,
                         source->name, source->slice_count - 1);
     job.source = source;
-    int exit_code = !job.lists_effects ? cli_finish(run_model(&job))
-                    : cli_wants_json() ? finish_with_json_listing(&job)
-                                       : finish_with_listing(&job);
+    int exit_code = job.compares         ? finish_comparison(&job)
+                    : !job.lists_effects ? cli_finish(run_model(&job))
+                    : cli_wants_json()   ? finish_with_json_listing(&job)
+                                         : finish_with_listing(&job);
     case_destroy(source);
     return exit_code;
 }
