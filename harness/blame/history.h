@@ -9,7 +9,7 @@
 json_t *history_inputs(const checker *self);
 
 // Runs `model`, fresh from the ISA's create(source), until instruction `index` is the next on
-// `slice`, with the resets, host writes and WAITW values in a trace's `inputs`. Other slices go as
+// `slice`, with the resets, host writes and waits' values in a trace's `inputs`. Other slices go as
 // far as its collectives need. False if the visitor stopped it or the program does not get there.
 bool history_run(const test_case *source, const json_t *inputs, machine *model, unsigned slice,
                  uint64_t index, const model_visitor *visitor);

@@ -200,6 +200,8 @@ static void handle_end(checker *self, const event *end) {
 
 // Whether the event shows that the design, or its testbench, is still at work.
 static bool breaks_silence(const checked_slice *slice, const event *next) {
+    if (next->kind == EVENT_HALT || next->kind == EVENT_STALL)
+        return slice->stream->state != SLICE_HALTED;
     return next->kind < LOGGED_EVENT_KINDS && next->kind != EVENT_STORED &&
            !(next->kind == EVENT_OFFER && slice->stream->has_offer);
 }
@@ -246,7 +248,7 @@ bool checker_has_verdict(const checker *self) {
 
 bool checker_all_halted(const checker *self) {
     for (const checked_slice *slice = self->slices; slice < slices_end(self); slice++)
-        if (slice->model != REFERENCE_HALTED || slice->run + 1 < self->source->run_count)
+        if (!has_finished(self, slice))
             return false;
     return true;
 }

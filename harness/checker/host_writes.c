@@ -56,6 +56,13 @@ static unsigned live_bytes(const seen_host_write *seen, uint64_t cycle) {
     return seen->overwritten_cycle <= cycle ? WHOLE_WORD & ~seen->overwritten_bytes : WHOLE_WORD;
 }
 
+static const char *wait_mnemonic(const isa *set) {
+    for (unsigned i = 0; i < set->form_count; i++)
+        if (set->forms[i].role == ROLE_HOST_WAIT)
+            return set->forms[i].mnemonic;
+    return "wait";
+}
+
 static void check_race(checker *self, checked_slice *slice, const rob_entry *entry,
                        const seen_host_write *seen) {
     const timed_instruction *timed = &entry->timed;
@@ -78,9 +85,10 @@ static void check_race(checker *self, checked_slice *slice, const rob_entry *ent
         return;
     char text[ISA_TEXT_BYTES];
     snprintf(text, sizeof text,
-             "it %s DRAM byte %llu, which the host wrote at cycle %llu, with no WAITW for that "
+             "it %s DRAM byte %llu, which the host wrote at cycle %llu, with no %s for that "
              "write before it in program order",
-             access, (unsigned long long)seen->address, (unsigned long long)seen->cycle);
+             access, (unsigned long long)seen->address, (unsigned long long)seen->cycle,
+             wait_mnemonic(self->isa));
     declare_fault(self, slice, VERDICT_ILLEGAL, timed->index, timed->instruction.pc, text);
 }
 

@@ -1,4 +1,4 @@
-// What a model took from outside its case: resets, first contents, host writes and WAITW values.
+// What a model took from outside its case: resets, first contents, host writes and waits' values.
 // With these, a model alone can repeat a checked run. They are kept as the JSON that a trace holds,
 // an array for each slice; docs/reference/formats.md gives the records.
 #ifndef HARNESS_CHECKER_INPUTS_H

@@ -13,6 +13,11 @@ static inline bool is_followed(const checker *self, const checked_slice *slice) 
            self->cycle - slice->divergence.found_cycle <= POST_MORTEM_CYCLES;
 }
 
+static inline bool has_finished(const checker *self, const checked_slice *slice) {
+    return slice->model == REFERENCE_HALTED && slice->stream->state == SLICE_HALTED &&
+           slice->run + 1 == self->source->run_count;
+}
+
 static inline void stop_model(checked_slice *slice) {
     if (slice->model != REFERENCE_HALTED)
         slice->model = REFERENCE_STOPPED;

@@ -26,7 +26,7 @@ static bool drop_unretired(checker *self, checked_slice *slice) {
 
 void handle_begin(checker *self, checked_slice *slice, const slice_stream *before) {
     if (before->state == SLICE_RUNNING)
-        return; // A CHAIN, which the model follows by itself.
+        return; // A chained program, which the model follows by itself.
     if (before->runs_begun && slice->run + 1 == self->source->run_count)
         return; // Any instruction that it now issues is past the program's end.
     if (before->state == SLICE_HALTED && !drop_unretired(self, slice))

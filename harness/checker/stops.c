@@ -14,9 +14,11 @@ static mismatch stop_of_kind(const checker *self, divergence_kind kind, const ch
 }
 
 static void declare_timeout(checker *self, checked_slice *slice) {
-    declare_fault(self, slice, VERDICT_ILLEGAL, slice->executed,
-                  rob_at(&slice->rob, slice->executed)->issued_pc,
-                  "WAITW timeout: no host write meets its condition in time");
+    const rob_entry *wait = rob_at(&slice->rob, slice->executed);
+    char rule[ISA_TEXT_BYTES];
+    snprintf(rule, sizeof rule, "%s timeout: no host write meets its condition in time",
+             isa_mnemonic(self->isa, wait->issued_words));
+    declare_fault(self, slice, VERDICT_ILLEGAL, slice->executed, wait->issued_pc, rule);
 }
 
 static checked_slice *oldest_slice(checker *self) {

@@ -73,8 +73,7 @@ static void account_for_instructions(checker *self, const checked_slice *slice) 
     // A testbench stops feeding a streamed design whenever it likes.
     bool needs_halt = !self->isa->is_streamed || !self->options.is_passive;
     uint64_t in_flight = slice->rob.end - slice->head, waiting = stream_waiting(slice->stream);
-    if (needs_halt &&
-        (slice->model != REFERENCE_HALTED || slice->run + 1 < self->source->run_count))
+    if (needs_halt && !has_finished(self, slice))
         decide(self, VERDICT_INCOMPLETE, "the simulation stopped before slice %u had finished",
                slice->number);
     else if (slice->stream->has_backpressure && !needs_halt)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "harness/cosim/cosim.h"
+#include "harness/isa/guard.h"
 #include "harness/result/report.h"
 #include "harness/support/death_watch.h"
 #include "harness/support/files.h"
@@ -21,6 +22,7 @@ static struct {
     bool has_passed, has_asked_to_stop;
     int exit_code;
     pid_t owner;
+    char *bound_reference;
 } process;
 
 static uint64_t setting(cosim *self, const char *name, uint64_t minimum, uint64_t fallback) {
@@ -222,6 +224,25 @@ static void end_at_exit(int status, void *unused) {
     _exit(process.exit_code ? process.exit_code : EXIT_BAD_INPUT);
 }
 
+int lockstep_bind_reference(const char *path) {
+    free(process.bound_reference);
+    process.bound_reference = copy_string(path);
+    return 0;
+}
+
+static const isa *choose_isa(const char *name, failure *why) {
+    const char *path = text_setting("LOCKSTEP_REFERENCE");
+    path = path ? path : process.bound_reference;
+    if (!path && !isa_find(name)) {
+        fail(why, "there is no built-in ISA '%.60s'; name its model in LOCKSTEP_REFERENCE", name);
+        return NULL;
+    }
+    const isa *reference = path ? isa_load(path, why) : NULL;
+    if (reference && reference->is_guarded)
+        guard_take_signals();
+    return path && !reference ? NULL : isa_choose(name, reference, why);
+}
+
 cosim *passive_join(const char *isa_name, const char *design_name) {
     for (cosim *each = process.instances; each; each = each->next)
         if (strcmp(each->design_name, design_name) == 0 && each->attached)
@@ -231,9 +252,10 @@ cosim *passive_join(const char *isa_name, const char *design_name) {
         on_exit(end_at_exit, NULL);
         death_watch_start(end_at_death, NULL);
     }
-    cosim *self = cosim_create(isa_find(isa_name), &(checker_options){.is_passive = true});
+    failure why;
+    cosim *self = cosim_create(choose_isa(isa_name, &why), &(checker_options){.is_passive = true});
     if (!self->isa)
-        cosim_fail(self, "%s: there is no ISA '%s'", design_name, isa_name);
+        cosim_fail(self, "%s: %s", design_name, why.message);
     self->design_name = copy_string(design_name);
     self->options.hang_cycles = setting(self, "LOCKSTEP_HANG_CYCLES", 1, DEFAULT_HANG_CYCLES);
     self->audit_every = setting(self, "LOCKSTEP_AUDIT_EVERY", 0, DEFAULT_AUDIT_EVERY);

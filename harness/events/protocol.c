@@ -54,7 +54,7 @@ static const char *follow_start_or_done(slice_stream *stream, const event *next)
 
 static void follow_begin(slice_stream *stream) {
     if (stream->state == SLICE_RUNNING)
-        return; // A CHAIN.
+        return; // A chained program.
     stream->state = SLICE_RUNNING;
     stream->runs_begun++;
     stream->issued_before_run = stream->issued;

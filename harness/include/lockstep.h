@@ -43,9 +43,13 @@ enum { LOCKSTEP_DMA, LOCKSTEP_MXU, LOCKSTEP_QUANTIZER, LOCKSTEP_VPU, LOCKSTEP_CO
 // of more elements than it holds is an error.
 enum { LOCKSTEP_DATA_WORDS = 32 };
 
-// Joins `slice` of the design instance named `design`, whose ISA is "otpu" or "npu". Any number of
+// Joins `slice` of the design instance named `design`, whose ISA has the name `isa`. Any number of
 // probes may join one slice. The result is the `probe` of every other call.
 void *lockstep_attach(const char *isa, const char *design, int slice);
+
+// Names the reference of passive co-simulations, unless LOCKSTEP_REFERENCE does. lockstep_pkg calls
+// it, ahead of any attach, when the binding has a reference. Returns 0.
+int lockstep_bind_reference(const char *path);
 
 // The last detach from a passive co-simulation ends it, and fails the process unless the run
 // passed. Without that detach the run is incomplete.

@@ -41,6 +41,8 @@ bool passive_flags(const design_options *options, string_list *flags, failure *w
     strings_add(flags, "-Wno-TIMESCALEMOD");
     for (size_t i = 0; binding && i < binding->defines.count; i++)
         strings_take(flags, format_string("-D%s", binding->defines.items[i]));
+    if (binding && binding->reference)
+        strings_take(flags, format_string("-DLOCKSTEP_REFERENCE=%s", binding->reference));
     bool listed = binding && binding_add_probes(binding, options->ports_only, &probes, why) &&
                   add_probes(&probes, flags, why) && add_library(flags, why);
     strings_free(&probes);

@@ -20,6 +20,12 @@ package lockstep_pkg;
   typedef longint unsigned u64_t;
   typedef int unsigned u32_t;
 
+  import "DPI-C" function int lockstep_bind_reference(string path);
+`ifdef LOCKSTEP_REFERENCE
+  // An initializer runs before any probe's initial block.
+  int unused_binding = lockstep_bind_reference(`"`LOCKSTEP_REFERENCE`");
+`endif
+
   import "DPI-C" function chandle lockstep_attach(string isa, string design_name, int slice);
   import "DPI-C" function void lockstep_detach(chandle probe, u64_t cycle);
   import "DPI-C" function void lockstep_parameter(chandle probe, string name, u64_t value);
