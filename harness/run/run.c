@@ -27,7 +27,8 @@ static run_result *supervise(simulation_job *job, failure *why) {
 
 static run_result *run_testbench(simulation_job *job, failure *why) {
     testbench_run bench;
-    if (!testbench_prepare(&bench, job->source, job->options->final_state_directory, why))
+    if (!testbench_prepare(&bench, job->source, job->built->binding,
+                           job->options->final_state_directory, why))
         return result_of_failure(why);
     int output = job->output;
     job->case_directory = bench.directory;

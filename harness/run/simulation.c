@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@
 #include "harness/support/death_watch.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/project.h"
+#include "harness/support/rng.h"
 #include "harness/trace/recording.h"
 
 // One run a process, which must still find its state from a signal handler.
@@ -100,12 +102,38 @@ static void add_argument(const char *argument) {
     running.drive.argv[running.drive.argc++] = argument;
 }
 
+static bool has_plusarg(const char *name) {
+    for (int i = 1; i < running.drive.argc; i++) {
+        const char *rest = running.drive.argv[i] + 1;
+        if (starts_with(rest, name) && rest[strlen(name)] == '=')
+            return true;
+    }
+    return false;
+}
+
+// The default seed takes the first of each list, which is the design's own timing.
+static void add_timing_plusargs(json_t *table, uint64_t seed) {
+    rng random = {seed};
+    const char *name;
+    json_t *choices;
+    json_object_foreach(table, name, choices) {
+        uint32_t count = (uint32_t)json_array_size(choices);
+        size_t drawn = seed == DEFAULT_TIMING_SEED ? 0 : rng_below(&random, count);
+        json_int_t value = count ? json_integer_value(json_array_get(choices, drawn))
+                                 : (json_int_t)(seed % INT32_MAX);
+        if (!has_plusarg(name))
+            add_argument(format_string("+%s=%" JSON_INTEGER_FORMAT, name, value));
+    }
+}
+
 static void prepare_drive(const simulation_job *job) {
     enum { OWN_ARGUMENTS = CASE_ARGUMENTS + 6 };
     const design_options *settings = &job->built->options;
     const run_options *options = job->options;
+    json_t *timing = job->built->binding->timing_plusargs;
     running.drive = (lockstep_drive){
-        .argv = allocate_zeroed(job->built->plusarg_count + OWN_ARGUMENTS, sizeof(char *)),
+        .argv = allocate_zeroed(
+            job->built->plusarg_count + json_object_size(timing) + OWN_ARGUMENTS, sizeof(char *)),
         .timing_seed = number_or(settings->timing_seed, DEFAULT_TIMING_SEED),
         .max_cycles = number_or(settings->max_cycles, DEFAULT_MAX_CYCLES),
         .slice_count = job->source->slice_count,
@@ -119,6 +147,7 @@ static void prepare_drive(const simulation_job *job) {
     add_argument("lockstep");
     for (size_t i = 0; i < job->built->plusarg_count; i++)
         add_argument(job->built->plusargs[i]);
+    add_timing_plusargs(timing, running.drive.timing_seed);
     if (options->extra_plusarg)
         add_argument(options->extra_plusarg);
     if (running.drive.final_state_directory)

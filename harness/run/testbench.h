@@ -3,6 +3,7 @@
 #define HARNESS_RUN_TESTBENCH_H
 
 #include "harness/case/case.h"
+#include "harness/design/binding.h"
 #include "harness/result/run_result.h"
 
 typedef struct {
@@ -12,8 +13,8 @@ typedef struct {
 } testbench_run;
 
 // Uses `directory`, or a temporary one if that is NULL.
-bool testbench_prepare(testbench_run *bench, const test_case *source, const char *directory,
-                       failure *why);
+bool testbench_prepare(testbench_run *bench, const test_case *source, const design_binding *binding,
+                       const char *directory, failure *why);
 // With no probes, the RESULT line in `printed` is the only word on how the run ended.
 void testbench_read_ending(const testbench_run *bench, run_result *result);
 // Copies `printed` to `output`: all of it, or only the lines that Verilator marks as warnings.

@@ -1,49 +1,85 @@
-// The arrays trail the ports by three cycles. +act_fault and +scale_fault spoil every write.
+// The arrays trail the slice's writes by three cycles. +act_fault and +scale_fault spoil each one.
+// verilator lint_off BLKSEQ
 module otpu_actram #(
-    parameter int D = 32, MCOLS = 8, ROWS = 8, BLOCKS = 64, LANES = 8
+    parameter int D = 32, MCOLS = 8, ROWS = 8, BLOCKS = 64
+`ifdef OTPU_LATER
+    , parameter int STAGES = 0  // If not 0, byte i of a block is in RAM i % STAGES.
+`endif
 ) (
-    input logic clk, act_dup, asc_we,
-    input logic [LANES-1:0] act_we,
-    input logic [LANES-1:0][7:0] act_data,
-    input logic [7:0] act_row, act_off, asc_row,
-    input logic [31:0] act_idx,
-    input logic [15:0] asc_blk,
-    input logic [63:0] asc_data
+    input logic clk
 );
+  localparam int Entries = ROWS / MCOLS * BLOCKS, Delay = 3;
   typedef struct packed {
-    logic [LANES-1:0] enables;
-    logic [LANES-1:0][7:0] bytes;
-    logic has_scale;
-    logic [63:0] scale;
-    int row, scale_row, row_offset, element, block;
+    int due, row, column;
+    bit is_scale;
+    logic [63:0] value;
   } write_t;
-  write_t [2:0] writes_q;
-  write_t due;
+  write_t waiting[$];
+  int now;
   bit act_fault = $test$plusargs("act_fault") != 0;
   bit scale_fault = $test$plusargs("scale_fault") != 0;
 
-  assign due = writes_q[2];
-  always @(posedge clk)
-    writes_q <= {writes_q[1:0], act_we, act_data, asc_we, asc_data, 32'(act_row), 32'(asc_row),
-                 act_dup ? 32'(act_off) : 32'd0, act_idx, 32'(asc_blk)};
+  // What lands at the next edge, by column. Bytes are in the order of the RAMs.
+  logic [MCOLS-1:0] has_bytes, has_scale;
+  logic [8*D-1:0] mask[MCOLS], bytes[MCOLS];
+  logic [63:0] scale[MCOLS];
+  int byte_entry[MCOLS], scale_entry[MCOLS];
+
+  function automatic void write(int row, int column, bit is_scale, logic [63:0] value);
+    waiting.push_back({now + Delay, row, column, is_scale, value});
+  endfunction
+
+  function automatic int place_of(int position);
+`ifdef OTPU_LATER
+    if (STAGES != 0) return position % STAGES * (D / STAGES) + position / STAGES;
+`endif
+    return position;
+  endfunction
+
+  always @(posedge clk) now <= now + 1;
+
+  always @(negedge clk) begin
+    {has_bytes, has_scale} = 0;
+    while (waiting.size() != 0) begin
+      write_t next;
+      bit [$clog2(MCOLS)-1:0] j;
+      next = waiting[0];
+      if (next.due > now) break;
+      void'(waiting.pop_front());
+      j = $bits(j)'(next.row % MCOLS);
+      if (next.is_scale) begin
+        {has_scale[j], scale[j]} = {1'b1, next.value ^ 64'(scale_fault)};
+        scale_entry[j] = next.row / MCOLS * BLOCKS + next.column;
+      end else begin
+        if (!has_bytes[j]) mask[j] = 0;
+        has_bytes[j] = 1;
+        mask[j][8*place_of(next.column%D)+:8] = '1;
+        bytes[j][8*place_of(next.column%D)+:8] = 8'(next.value) ^ 8'(act_fault);
+        byte_entry[j] = next.row / MCOLS * BLOCKS + next.column / D;
+      end
+    end
+  end
 
   for (genvar j = 0; j < MCOLS; j++) begin : g_row
-    int row, scale_row;
-    assign row = due.row % MCOLS == j ? due.row : due.row + due.row_offset;
-    assign scale_row = due.scale_row % MCOLS == j ? due.scale_row : due.scale_row + due.row_offset;
-
-    otpu_ram #(64, ROWS / MCOLS * BLOCKS) u_asc ();
-    always @(posedge clk)
-      if (due.has_scale && scale_row % MCOLS == j)
-        u_asc.g_auto.mem[scale_row/MCOLS*BLOCKS+due.block] <= due.scale ^ 64'(scale_fault);
+    otpu_ram_1r1w #(64, Entries) u_asc ();
+    always @(posedge clk) if (has_scale[j]) u_asc.g_auto.mem[scale_entry[j]] <= scale[j];
 
     for (genvar p = 0; p < D / 32; p++) begin : g_pc
-      otpu_ram #(256, ROWS / MCOLS * BLOCKS) u_act ();
-      always @(posedge clk)
-        for (int k = 0; k < LANES; k++)
-          if (due.enables[k] && row % MCOLS == j && due.element % D / 32 == p)
-            u_act.g_auto.mem[row/MCOLS*BLOCKS+due.element/D][8*(due.element%32+k)+:8] <=
-                due.bytes[k] ^ 8'(act_fault);
+`ifdef OTPU_LATER
+      if (STAGES == 0) begin : g_p
+        otpu_ram_1r1w_be #(256, Entries, "auto") u_act (
+            clk, has_bytes[j], byte_entry[j], mask[j][256*p+:256], bytes[j][256*p+:256]);
+      end else begin : g_s
+        localparam int W = 8 * D / STAGES;
+        for (genvar t = 0; t < 256 / W; t++) begin : g_t
+          otpu_ram_1r1w_be #(W, Entries, "block") u_act (
+              clk, has_bytes[j], byte_entry[j], mask[j][256*p+W*t+:W], bytes[j][256*p+W*t+:W]);
+        end
+      end
+`else
+      otpu_ram_1r1w_be #(256, Entries, "auto") u_act (
+          clk, has_bytes[j], byte_entry[j], mask[j][256*p+:256], bytes[j][256*p+:256]);
+`endif
     end
   end
 endmodule

@@ -1,6 +1,6 @@
 // Six copies, which trail the ports by two cycles.
 module otpu_tmem #(
-    parameter int WORDS = 65536, LANES = 8, SID = 0
+    parameter int WORDS = 65536, LANES = 8, SID = 0, IMPL = 0
 ) (
     input logic clk,
     input logic [3:0][LANES-1:0] w_en,
@@ -17,14 +17,15 @@ module otpu_tmem #(
     void'($value$plusargs("tmem_fault_port=%d", fault_port));
   end
 
-  always @(posedge clk) begin
-    enables_q <= {enables_q[0], w_en};
-    addresses_q <= {addresses_q[0], w_addr};
-    values_q <= {values_q[0], w_data};
-  end
+  always @(posedge clk)
+    if (w_en != 0 || enables_q != 0) begin
+      enables_q <= {enables_q[0], w_en};
+      addresses_q <= {addresses_q[0], w_addr};
+      values_q <= {values_q[0], w_data};
+    end
 
   for (genvar p = 0; p < 8; p++) begin : g_port
-    if (p != 5 && p != 7) begin : g_copy
+    if (IMPL == 0 && p != 5 && p != 7) begin : g_copy
       wire is_faulty = fault_slice == SID && (fault_port < 0 || fault_port == p);
       for (genvar b = 0; b < LANES; b++) begin : g_bank
         logic [31:0] mem[WORDS/LANES];
