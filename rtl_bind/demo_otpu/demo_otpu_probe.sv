@@ -1,5 +1,5 @@
 // Reports what one slice of demo_otpu does. Writes are taken at the units' ports, so whatever goes
-// wrong inside a memory is left for the audit to find.
+// wrong inside a memory is left for the audit to find. The flags are taken at the top level's pins.
 module demo_otpu_probe
   import lockstep_pkg::*;
   import otpu_pkg::*;
@@ -14,9 +14,7 @@ module demo_otpu_probe
     parameter int unsigned TMEM_WORDS = 65536
 ) (
     input logic clk_i,
-    input logic rst_ni,
-    input logic halted_i,
-    input logic error_i
+    input logic rst_ni
 );
   // The probe's own variables are read by nothing else, and change in step with its calls.
   // verilator lint_off BLKSEQ
@@ -26,11 +24,13 @@ module demo_otpu_probe
   u64_t index_in[Slots];
   word_t loaded;  // How far a CHAIN had got at the last poll.
   bit finishing;  // The last instruction issued needs no unit.
-  bit running, stopped;
+  bit running, has_halted, has_failed;
   bit chaining;  // The model has reset its registers, and the core has yet to.
 
+  wire halted = demo_otpu.halted_o[SID], error = demo_otpu.error_o[SID];
+
   initial begin
-    {cycle, wake, loaded, finishing, running, stopped, chaining} = '0;
+    {cycle, wake, loaded, finishing, running, has_halted, has_failed, chaining} = '0;
     probe = lockstep_attach("otpu", "demo_otpu", SID);
     lockstep_parameter(probe, "S", 64'(S));
     lockstep_parameter(probe, "D", 64'(D));
@@ -38,6 +38,7 @@ module demo_otpu_probe
     lockstep_parameter(probe, "ACT_ROWS", 64'(ACT_ROWS));
     lockstep_parameter(probe, "ACT_BLOCKS", 64'(ACT_BLOCKS));
     lockstep_parameter(probe, "TMEM_WORDS", 64'(TMEM_WORDS));
+    lockstep_will_audit(probe, 1 << OtpuTmem | 1 << OtpuAct | 1 << OtpuScale);
   end
 
   function automatic u64_t at(u32_t row, u32_t column);
@@ -53,19 +54,22 @@ module demo_otpu_probe
   endtask
 
   task automatic report_control();
-    if (u_sequencer.beginning) begin
+    if (u_sequencer.beginning || !running) begin
       for (int i = 0; i < 8; i++) lockstep_load_argument(probe, i, u_sequencer.args_i[i]);
       lockstep_begin(probe, cycle);
-      {running, stopped, chaining} = 3'b100;
+      {running, chaining} = 2'b10;
     end
     if (u_scoreboard.dispatch_i) index_in[u_scoreboard.tail_q] = issued;
     if (u_sequencer.issue) begin
       issued = lockstep_issue(probe, cycle, u_sequencer.pc_o, u_sequencer.instr_q);
       chaining = u_sequencer.head.opcode == OpHalt && u_sequencer.instr_q.flags[0];
     end
+    if (u_scoreboard.fetch_o)
+      lockstep_start(probe, cycle, index_in[u_scoreboard.fetcher_q], UnitMxu);
     if (u_scoreboard.start_o != 0) begin
       for (int u = 0; u < Units; u++)
-        if (u_scoreboard.start_o[u]) lockstep_start(probe, cycle, index_on(unit_e'(u)), u);
+        if (u_scoreboard.start_o[u] && u != UnitMxu)
+          lockstep_start(probe, cycle, index_on(unit_e'(u)), u);
     end
   endtask
 
@@ -111,7 +115,7 @@ module demo_otpu_probe
   // Returns whether anything ended, which calls for a poll.
   function automatic logic report_endings();
     logic ends_here = finishing && !u_scoreboard.dispatch_i;
-    logic stops = !stopped && (halted_i || error_i);
+    logic stops = !has_failed && (halted != has_halted || error);
     finishing = u_sequencer.issue;
     if (ends_here) lockstep_done(probe, cycle, issued);
     if (u_scoreboard.done_i != 0) begin
@@ -119,14 +123,15 @@ module demo_otpu_probe
         if (u_scoreboard.done_i[u]) lockstep_done(probe, cycle, index_on(unit_e'(u)));
     end
     if (stops) begin
-      stopped = 1'b1;
-      if (error_i) lockstep_error(probe, cycle, "the core raised its error flag");
+      {has_halted, has_failed} = {1'b1, error || has_halted};
+      if (error) lockstep_error(probe, cycle, "the core raised its error flag");
+      else if (has_failed) lockstep_error(probe, cycle, "halted-fell: the halted flag fell");
       else lockstep_halt(probe, cycle);
     end
     return ends_here || stops || u_scoreboard.done_i != 0;
   endfunction
 
-  task automatic audit(u64_t when);
+  function automatic void audit(u64_t when);
     localparam int unsigned Piece = D < 4 * DataWords ? D : 4 * DataWords;
     data_t data = '0;
     for (int r = 0; r < 16; r++) data[32*r+:32] = u_sequencer.regs_q[r];
@@ -144,7 +149,7 @@ module demo_otpu_probe
       lockstep_audit(probe, when, OtpuScale, at(i / ACT_BLOCKS, i % ACT_BLOCKS), 1, 1,
                      data_t'(u_act_ram.scales_q[i]));
     end
-  endtask
+  endfunction
 
   task automatic poll();
     u32_t asked;
@@ -164,8 +169,8 @@ module demo_otpu_probe
       // Until the edge that begins a program has passed, the registers are not yet its own.
       if ((report_endings() || cycle >= wake) && !u_sequencer.beginning) poll();
     end else if (running) begin
-      if (!stopped) lockstep_reset(probe, cycle);
-      {running, finishing} = '0;
+      if (!has_halted) lockstep_reset(probe, cycle);
+      {running, finishing, has_halted, has_failed} = '0;
     end
     cycle += 1;
   end
@@ -180,4 +185,4 @@ endmodule
 bind otpu_slice demo_otpu_probe #(
     .SID(SID), .S(S), .D(D), .MCOLS(MCOLS), .ACT_ROWS(ACT_ROWS), .ACT_BLOCKS(ACT_BLOCKS),
     .TMEM_WORDS(TMEM_WORDS)
-) u_probe (.clk_i, .rst_ni, .halted_i(halted_o), .error_i(error_o));
+) u_probe (.clk_i, .rst_ni);

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 
 #include "driver_probe.h"
 #include "pressure.h"
@@ -47,9 +48,20 @@ class Dram final : public Bus {
                 target[k] = static_cast<const uint8_t *>(bytes)[k];
     }
 
-    void audit(DriverProbe &probe, uint64_t cycle) const {
-        for (const auto &[address, page] : written)
-            probe.audit(cycle, LOCKSTEP_OTPU_DRAM, address, bytes_in_page(address), page.data());
+    // The pages that either the design or the model wrote, ever or since the last audit.
+    void audit(DriverProbe &probe, uint64_t cycle, bool only_recent) {
+        std::set<uint64_t> pages;
+        pages.swap(recently_written);
+        if (!only_recent)
+            for (const auto &entry : written)
+                pages.insert(entry.first);
+        for (uint64_t page = 0; probe.next_written_page(only_recent, page); page += PAGE_BYTES)
+            pages.insert(page);
+        for (uint64_t page : pages) {
+            Page words;
+            std::memcpy(words.data(), page_at(page), PAGE_BYTES);
+            probe.audit(cycle, LOCKSTEP_OTPU_DRAM, page, bytes_in_page(page), words.data());
+        }
     }
 
     // Pages of zeros become holes in the file.
@@ -89,6 +101,7 @@ class Dram final : public Bus {
 
     uint8_t *writable_page_at(uint64_t address) {
         auto [entry, is_new] = written.try_emplace(address - address % PAGE_BYTES);
+        recently_written.insert(entry->first);
         if (is_new)
             std::memcpy(entry->second.data(), lockstep_drive_dram_page(&drive, slice, address),
                         PAGE_BYTES);
@@ -100,6 +113,7 @@ class Dram final : public Bus {
     uint64_t size;
     Pressure latency;
     std::map<uint64_t, Page> written;
+    std::set<uint64_t> recently_written;
 };
 
 #endif

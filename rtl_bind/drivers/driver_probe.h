@@ -59,6 +59,15 @@ class DriverProbe {
             lockstep_host(handle, drive.cycles, write.address, write.value);
     }
 
+    void will_audit(unsigned space) {
+        if (handle)
+            lockstep_will_audit(handle, 1u << space);
+    }
+
+    bool next_written_page(bool only_recent, uint64_t &address) {
+        return handle && lockstep_next_written_page(handle, only_recent, &address);
+    }
+
     void audit(uint64_t cycle, unsigned space, uint64_t address, unsigned count,
                const uint32_t *data) {
         if (handle)

@@ -47,8 +47,10 @@ class OtpuBench {
             all_halted &= slice.has_halted;
             any_failed |= slice.has_failed;
         }
-        job.halted = all_halted && !any_failed && run + 1 == job.run_count;
-        if (!(all_halted || any_failed) || --drain_left)
+        bool is_last_run = run + 1 == job.run_count;
+        job.halted = all_halted && !any_failed && is_last_run;
+        bool awaits_checker = job.probed && is_last_run && !any_failed;
+        if (!(all_halted || any_failed) || awaits_checker || --drain_left)
             return is_wanted;
         if (any_failed || ++run == job.run_count)
             return false;
@@ -64,8 +66,8 @@ class OtpuBench {
     std::deque<OtpuSlice> slices;
 
   private:
-    // The probes report a halt one edge late, and audit in the cycle after that.
-    static constexpr unsigned DRAIN_CYCLES = 3;
+    // The probes report a halt one edge late.
+    static constexpr unsigned DRAIN_CYCLES = LOCKSTEP_QUIET_CYCLES + 2;
 
     void start_run() {
         reset_left = OtpuSlice::RESET_CYCLES;

@@ -13,6 +13,7 @@ class OtpuSlice {
         : dram(request, slice_number), job(request), number(slice_number),
           probe(request, "otpu", slice_number), stalls(request.timing_seed, 2 * slice_number + 1) {
         host_writes = lockstep_drive_host_writes(&job, number, &host_writes_left);
+        probe.will_audit(LOCKSTEP_OTPU_DRAM);
     }
 
     void start_run(size_t run) {
@@ -75,12 +76,12 @@ class OtpuSlice {
     bool answer_checker() {
         unsigned request = has_halted ? probe.poll() : probe.poll_if_due();
         if (request & LOCKSTEP_AUDIT)
-            dram.audit(probe, job.cycles);
+            dram.audit(probe, job.cycles, request & LOCKSTEP_RECENT);
         return !(request & LOCKSTEP_STOP);
     }
 
     void finish() {
-        dram.audit(probe, LOCKSTEP_AT_END);
+        dram.audit(probe, LOCKSTEP_AT_END, false);
         if (job.final_state_directory)
             dram.save(job.final_state_directory);
     }

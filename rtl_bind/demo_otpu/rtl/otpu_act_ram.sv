@@ -35,7 +35,8 @@ module otpu_act_ram
     if (write_i.scale_valid) scales_q[row*BLOCKS+write_i.element/D] <= write_i.scale;
   endtask
 
-  always_ff @(posedge clk_i) begin
+  // An always_ff could not share its arrays with the initial block.
+  always @(posedge clk_i) begin
     if (rst_ni) begin
       store(write_i.row);
       if (write_i.dup) store(write_i.dup_row);

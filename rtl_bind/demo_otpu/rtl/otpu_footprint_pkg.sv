@@ -163,6 +163,16 @@ package otpu_footprint_pkg;
     return a.first < b.limit && b.first < a.limit;
   endfunction
 
+  // verilator lint_off UNUSEDSIGNAL
+  function automatic logic must_wait_to_fetch(footprint_t younger, footprint_t older);
+    /* verilator no_inline_task */
+    for (int i = 0; i < 2; i++)
+      for (int k = 0; k < 2; k++)
+        if (meet(younger.dram_reads[i], older.dram_writes[k])) return 1'b1;
+    return 1'b0;
+  endfunction
+  // verilator lint_on UNUSEDSIGNAL
+
   function automatic logic must_wait(footprint_t younger, footprint_t older);
     /* verilator no_inline_task */
     if (meet(younger.tmem_write, older.tmem_write)) return 1'b1;
@@ -173,10 +183,10 @@ package otpu_footprint_pkg;
     for (int i = 0; i < 2; i++) begin
       for (int k = 0; k < 2; k++) begin
         if (meet(younger.dram_writes[i], older.dram_writes[k])) return 1'b1;
-        if (meet(younger.dram_reads[i], older.dram_writes[k])) return 1'b1;
         if (meet(younger.dram_writes[i], older.dram_reads[k])) return 1'b1;
       end
     end
+    if (must_wait_to_fetch(younger, older)) return 1'b1;
     if (meet(younger.act_write, older.act_write)) return 1'b1;
     if (meet(younger.act_read, older.act_write)) return 1'b1;
     if (meet(younger.act_write, older.act_read)) return 1'b1;

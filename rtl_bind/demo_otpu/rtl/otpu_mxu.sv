@@ -1,4 +1,5 @@
-// The matrix unit: fetches weights, accumulates, and turns each accumulator into a TMEM word.
+// The matrix unit: fetches weights, accumulates, and turns each accumulator into a TMEM word. It
+// holds two MMs, since the next one's fetch begins while the last sums of this one are on their way.
 //
 // Where output rows overlap, every old value must be read before it is replaced and the last row
 // must win. So columns go from the last to the first, and a word that a later row covers is not
@@ -14,6 +15,10 @@ module otpu_mxu
 ) (
     input logic clk_i,
     input logic rst_ni,
+
+    input  logic fetch_i,
+    input  mm_t  fetch_mm_i,
+    output logic fetched_o,
 
     input  logic start_i,
     input  mm_t  mm_i,
@@ -45,6 +50,7 @@ module otpu_mxu
   word_t  row_q;  // While reading factors or writing maxima.
   word_t factors_q[MCOLS], maxima_q[MCOLS];
 
+  logic is_fed_q;  // This MM has taken its last block, so any other is the next one's.
   logic block_valid, block_take;
   logic [15:0] block_n;
   logic [7:0] block_k;
@@ -57,8 +63,8 @@ module otpu_mxu
   ) u_fetch (
       .clk_i,
       .rst_ni,
-      .start_i,
-      .mm_i,
+      .start_i      (fetch_i),
+      .mm_i         (fetch_mm_i),
       .valid_o      (block_valid),
       .take_i       (block_take),
       .n_o          (block_n),
@@ -87,7 +93,7 @@ module otpu_mxu
       .clk_i,
       .rst_ni,
       .mm_i,
-      .block_valid_i (block_valid && state_q == Drain),
+      .block_valid_i (block_valid && state_q == Drain && !is_fed_q),
       .block_take_o  (block_take),
       .n_i           (block_n),
       .k_i           (block_k),
@@ -111,6 +117,7 @@ module otpu_mxu
     return mm_i.out + 32'(row) * 32'(mm_i.ors) + column;
   endfunction
 
+  assign fetched_o = block_take && block_n == 0 && block_k + 8'd1 == mm_i.kb;
   assign acc_addr = output_addr(j, 32'(n));
   assign tmem_addr_o = state_q == Factors ? mm_i.ssa + row_q : acc_addr;
 
@@ -139,6 +146,7 @@ module otpu_mxu
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
     tmem_write_o.enables <= '0;
+    is_fed_q <= fetched_o || (is_fed_q && !start_i);
     if (!rst_ni) begin
       state_q <= Idle;
     end else begin

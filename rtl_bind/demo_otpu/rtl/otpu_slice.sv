@@ -38,9 +38,10 @@ module otpu_slice
     output logic error_o
 );
   // Control.
-  instr_t instr, dispatched, ops[Units];
+  instr_t instr, dispatched, ops[Units], fetch_op;
   word_t program_length;
   logic dispatch, full, empty, chain, chain_done, dma_streams, copy_done, stream_done;
+  logic fetch, fetched;
   logic [Units-1:0] start, done;
   logic [2:0] faults;
   reg_write_t rld_write;
@@ -97,7 +98,8 @@ module otpu_slice
   otpu_scoreboard #(.S(S), .D(D)) u_scoreboard (
       .clk_i, .rst_ni,
       .dispatch_i(dispatch), .op_i(dispatched), .full_o(full), .empty_o(empty),
-      .start_o(start), .op_o(ops), .done_i(done)
+      .start_o(start), .op_o(ops), .done_i(done),
+      .fetch_o(fetch), .fetch_op_o(fetch_op), .fetched_i(fetched)
   );
 
   otpu_copy u_copy (
@@ -121,6 +123,7 @@ module otpu_slice
 
   otpu_mxu #(.D(D), .MCOLS(MCOLS), .ROWS(ACT_ROWS)) u_mxu (
       .clk_i, .rst_ni,
+      .fetch_i(fetch), .fetch_mm_i(fetch_op), .fetched_o(fetched),
       .start_i(start[Mxu]), .mm_i(ops[Mxu]), .done_o(done[Mxu]),
       .tmem_addr_o(word_addrs[0]), .tmem_i(words[0]), .tmem_write_o(writes[WriteMxu]),
       .act_row_o(act_row), .act_block_o(act_block),

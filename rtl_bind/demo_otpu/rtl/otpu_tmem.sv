@@ -36,7 +36,8 @@ module otpu_tmem
   end
 
   // Before the first edge of reset, the ports hold noise.
-  always_ff @(posedge clk_i) begin
+  // An always_ff could not share its arrays with the initial block.
+  always @(posedge clk_i) begin
     for (int p = 0; p < BeatWrites; p++) begin
       if (rst_ni && write_i[p].enables != 0) begin
         for (int k = 0; k < BeatWords; k++)

@@ -12,6 +12,15 @@ function suspect(slice, number,    place) {
     }
 }
 
+# A write that no started instruction can have made goes to the oldest that is unfinished.
+function writer(unit) {
+    return is_busy[faulty, $2, unit] ? running[$2, unit] : unfinished($2)
+}
+
+function unfinished(slice) {
+    return (slice, oldest[slice] + 0) in issued ? oldest[slice] + 0 : oldest[slice] - 1
+}
+
 function write(number, location, value,    key) {
     key = $2 SUBSEP number SUBSEP location
     if (!faulty) {
@@ -25,10 +34,9 @@ function write(number, location, value,    key) {
     last_writer[$2, location] = number
 }
 
-# A unit of this core runs one instruction at a time.
 function write_bytes(unit, space, address, bytes,    k) {
     for (k = 0; 2 * k < length(bytes); k++)
-        write(running[$2, unit], space (address + k), substr(bytes, 2 * k + 1, 2))
+        write(writer(unit), space (address + k), substr(bytes, 2 * k + 1, 2))
 }
 
 FNR == 1 { faulty = NR > 1; next }
@@ -43,21 +51,30 @@ $3 == "issue" {
         suspect($2, $4)
     }
 }
-$3 == "start" { running[$2, $5] = $4 + 0 }
+# A unit of this core writes for one instruction at a time. The MXU also starts the next.
+$3 == "start" {
+    unit_of[$2, $4] = $5
+    if (is_busy[faulty, $2, $5]++) next_on[$2, $5] = $4 + 0
+    else running[$2, $5] = $4 + 0
+}
+$3 == "done" && ($2, $4) in unit_of && is_busy[faulty, $2, unit_of[$2, $4]] {
+    if (--is_busy[faulty, $2, unit_of[$2, $4]]) running[$2, MXU] = next_on[$2, MXU]
+}
 $3 == "reg" { write($4 + 0, "reg" $5, $6) }
-$3 == "tmem" { for (i = 6; i <= NF; i++) write(running[$2, $4], "tmem" ($5 + i - 6), $i) }
+$3 == "tmem" { for (i = 6; i <= NF; i++) write(writer($4), "tmem" ($5 + i - 6), $i) }
 $3 == "dram" { write_bytes($4, "dram", $5, $6) }
 $3 == "act" { write_bytes(QUANTIZER, "act" $4 ":", $5, $6) }
-$3 == "scale" { write(running[$2, QUANTIZER], "scale" $4 ":" $5, $6 $7) }
-$3 == "acc" { write(running[$2, MXU], "acc" $4 ":" $5, $6) }
+$3 == "scale" { write(writer(QUANTIZER), "scale" $4 ":" $5, $6 $7) }
+$3 == "acc" { write(writer(MXU), "acc" $4 ":" $5, $6) }
 
 faulty && $3 == "done" {
     if (made[$2, $4] < owed[$2, $4]) suspect($2, $4)
     for (done[$2, $4] = 1; ($2, oldest[$2] + 0) in done; oldest[$2]++) continue
 }
 faulty && ($3 == "error" || ($3 == "end" && $1 - last_cycle >= SILENCE)) {
-    suspect($2, oldest[$2] + 0)
+    suspect($2, unfinished($2))
 }
+faulty && $3 == "halt" && ($2, oldest[$2] + 0) in issued { suspect($2, unfinished($2)) }
 { last_cycle = $1 }
 
 END {

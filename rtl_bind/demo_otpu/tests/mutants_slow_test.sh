@@ -22,14 +22,16 @@ is_caught_by_its_case() {
 }
 
 is_caught_by_a_seed() {
-    local seed slice index
+    local seed slice index settings
+    read -ra settings < <(jq -rs --arg name "$1" 'add[] | select(.name == $name) | .set // {} |
+        to_entries | map("--set \(.key)=\(.value)") | join(" ")' $HERE/../mutants/*.json)
     for seed in $(seq $MOST_SEEDS); do
         run_seed "$seed" --mutant "$1" >/dev/null || break
     done
-    [ -f "$SCRATCH/clean.$seed" ] ||
-        expect_exit 0 run_seed "$seed" --events-out "$SCRATCH/clean.$seed"
+    local clean="$SCRATCH/clean.$seed${settings[*]}"
+    [ -f "$clean" ] || expect_exit 0 run_seed "$seed" "${settings[@]}" --events-out "$clean"
     expect_exit 1 run_seed "$seed" --mutant "$1" --events-out "$SCRATCH/faulty"
-    awk -f $HERE/first_difference.awk "$SCRATCH/clean.$seed" "$SCRATCH/faulty" >"$SCRATCH/answer"
+    awk -f $HERE/first_difference.awk "$clean" "$SCRATCH/faulty" >"$SCRATCH/answer"
     read -r slice index <"$SCRATCH/answer"
     expect_divergence "{\"slice\": $slice, \"index\": $index}"
 }

@@ -1,0 +1,4 @@
+VOP FILL dst=0 imm=-1.0 b_imm cols=8
+ST dst=0x2000 src=0 words=7
+ST dst=0x3000 src=0 words=8
+HALT
