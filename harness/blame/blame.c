@@ -59,6 +59,8 @@ static void add_account(const checker *self, run_result *result) {
         counts_add(&result->compared, self->isa->spaces[space].name, account->compared[space]);
         if (!(observed >> space & 1))
             strings_add(&result->unseen, self->isa->spaces[space].event_name);
+        if (!(observed >> space & 1) && !is_mode(self->source, space))
+            strings_add(&result->unseen_notable, self->isa->spaces[space].event_name);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "harness/blame/history.h"
+#include "harness/isa/table.h"
 
 // Runs a fresh model to just before `index` on the blamed slice. NULL if it does not get there.
 static machine *model_before(const checker *self, uint64_t index, const model_visitor *visitor) {
@@ -127,4 +128,43 @@ static divergence_culprit *early_overwrite(const checker *self, const rob_entry 
 divergence_culprit *blame_culprit(const checker *self, const rob_entry *victim) {
     divergence_culprit *culprit = corrupt_operand(self, victim);
     return culprit ? culprit : early_overwrite(self, victim);
+}
+
+bool is_mode(const test_case *source, unsigned space) {
+    const isa_space *shape = &source->isa->spaces[space];
+    space_extent extent = isa_extent(&source->config, space);
+    return shape->is_stored && shape->element_bytes == 1 && extent.rows == 1 && extent.columns == 1;
+}
+
+// An operand that has the mode's name may have words for its values.
+static const char *mode_word(const isa *set, const char *mode, uint8_t value) {
+    for (unsigned i = 0; i < set->form_count; i++) {
+        const lockstep_operand *operand = operand_named(&set->forms[i], mode);
+        if (operand && operand->choices)
+            return choice_name(operand->choices, value);
+    }
+    return NULL;
+}
+
+char *blame_modes(const checker *self, const rob_entry *reader) {
+    byte_buffer text = {0};
+    machine *model = NULL;
+    for (unsigned space = 0; space < self->isa->space_count; space++) {
+        uint8_t value;
+        if (!is_mode(self->source, space) || !effects_reads(&reader->timed.effects, space, 0, 1) ||
+            !(model = model ? model : model_before(self, reader->timed.index, NULL)) ||
+            !machine_read(model, self->blamed->number, space, 0, 1, &value))
+            continue;
+        const char *name = self->isa->spaces[space].event_name;
+        const char *word = mode_word(self->isa, name, value);
+        buffer_print(&text, "%s%s ", text.size ? ", " : "", name);
+        if (word)
+            buffer_print(&text, "%s", word);
+        else
+            buffer_print(&text, "%u", value);
+    }
+    machine_destroy(model);
+    if (text.size)
+        buffer_append(&text, "", 1);
+    return (char *)text.bytes;
 }

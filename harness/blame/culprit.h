@@ -18,6 +18,11 @@ blamed_instruction blame_instruction(const checker *self);
 // Whatever spoiled an operand of `victim` in the RTL, or NULL.
 divergence_culprit *blame_culprit(const checker *self, const rob_entry *victim);
 
+// A mode is a space of one small element. It shows in what is computed under it.
+bool is_mode(const test_case *source, unsigned space);
+// "precision int8", for each mode that the instruction read; or NULL.
+char *blame_modes(const checker *self, const rob_entry *reader);
+
 // divergence.c: all but the timeline.
 rtl_divergence *describe_divergence(const checker *self);
 

@@ -245,6 +245,8 @@ rtl_divergence *describe_divergence(const checker *self) {
     else if (found->detail || !describe_wrong_address(self, out))
         out->detail = describe_detail(found);
     divergence_seal(out, self->isa, blamed.is_known ? blamed.instruction.words : NULL);
+    if (in_flight && has_space)
+        out->modes = blame_modes(self, in_flight);
     if (in_flight && found->kind == DIVERGENCE_VALUE)
         out->culprit = blame_culprit(self, in_flight);
     return out;

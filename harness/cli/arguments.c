@@ -1,10 +1,10 @@
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/cli/cli.h"
-#include "harness/cli/trace_input.h"
 #include "harness/design/design.h"
-#include "harness/support/numbers.h"
+#include "harness/support/duration.h"
 #include "sim/support/alloc.h"
 
 enum {
@@ -33,20 +33,21 @@ static const struct argp_option common_options[] = {
 static const struct argp_option set_options[] = {
     {"set", KEY_SET, "KEY=VALUE", 0, "Override a configuration key; may be repeated", 0}, {0}};
 
+static const char reference_help[] =
+    "Your own model: a C or Python file, a shared object or a simulator's checkout";
+
 static const struct argp_option reference_options[] = {
-    {"reference", KEY_REFERENCE, "PATH", 0,
-     "Your own model: a C or Python file, a shared object or an openTPU checkout", 0},
-    {0}};
+    {"reference", KEY_REFERENCE, "PATH", 0, reference_help, 0}, {0}};
 
 static const struct argp_option design_group_options[] = {
-    {"dut", KEY_DUT, "DESIGN", 0, "demo-otpu, demo-npu, opentpu, npu or a binding file", 0},
+    {"dut", KEY_DUT, "DESIGN", 0,
+     "A binding file, or a bundled design that `lockstep --help` lists", 0},
     {"rtl", KEY_RTL, "PATH", 0, "Your RTL: a file, a directory or a file list; may be repeated", 0},
     {"top", KEY_TOP, "MODULE", 0, "Drive this module, such as a wrapper, not the binding's top", 0},
-    {"reference", KEY_REFERENCE, "PATH", 0,
-     "Your own model: a C file, a shared object, a Python file or an openTPU checkout", 0},
+    {"reference", KEY_REFERENCE, "PATH", 0, reference_help, 0},
     {"mutant", KEY_MUTANT, "NAME", 0, "Switch on one of `lockstep mutants`, or none", 0},
     {"kernel", KEY_KERNEL, "KERNEL", 0, "verilator (the default) or systemc", 0},
-    {"ports-only", KEY_PORTS_ONLY, NULL, 0, "Check an NPU through its ports alone", 0},
+    {"ports-only", KEY_PORTS_ONLY, NULL, 0, "Check the design through its ports alone", 0},
     {"strict", KEY_STRICT, "PARTS", OPTION_ARG_OPTIONAL,
      "Also check what the specification leaves open: all of it, or the PARTS between commas", 0},
     {"timing-seed", KEY_TIMING_SEED, "N", 0, "Seed of stalls and of flip-flops' first values", 0},
@@ -65,6 +66,13 @@ uint64_t cli_number(const char *option, const char *text) {
     if (!parse_number(text, &value))
         cli_usage_error("%s: '%s' is not a whole number below 2^63", option, text);
     return value;
+}
+
+unsigned cli_seconds(const char *option, const char *text) {
+    uint64_t seconds;
+    if (!parse_duration(text, &seconds))
+        cli_usage_error("%s: '%s' is not a duration such as 90, 5m or 1h30m", option, text);
+    return (unsigned)smaller(seconds, UINT_MAX);
 }
 
 static optional_number given_number(const char *option, const char *text, uint64_t minimum) {
@@ -88,8 +96,8 @@ static error_t parse_shared(int key, char *text, struct argp_state *state) {
     switch (key) {
     case 'h':
         argp_help(state->root_argp, stdout, ARGP_HELP_STD_HELP, state->name);
-        exit(EXIT_PASS);
-    case KEY_JSON: // Seen by output_choose_form.
+        exit(cli_close_output(EXIT_PASS));
+    case KEY_JSON: // Seen by cli_open_output.
         break;
     case KEY_SET:
         gathered.overrides.items[gathered.overrides.count++] = text;

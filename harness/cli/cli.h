@@ -9,6 +9,12 @@
 #include "harness/result/run_result.h"
 
 enum { WITH_SET = 1, WITH_DESIGN = 2 };
+enum {
+    GIT_GOOD = 0,
+    GIT_BAD = 1,
+    GIT_SKIP = 125,
+    GIT_ABORT = 128
+}; // As `git bisect run` reads them.
 
 // What cli_parse gathers beside a command's own options.
 typedef struct {
@@ -32,7 +38,12 @@ typedef struct {
 
 // Gives `own` to the command's parse_option as state->input. Bad usage ends the process.
 cli_arguments cli_parse(const command *self, int argc, char **argv, void *own);
-uint64_t cli_number(const char *option, const char *text); // Likewise for a bad number.
+uint64_t cli_number(const char *option, const char *text);  // Likewise for a bad number.
+unsigned cli_seconds(const char *option, const char *text); // From 90, 5m or 1h30m.
+
+// Looks ahead for --json and --git-bisect, which also decide how bad usage is reported.
+void cli_open_output(int argc, char **argv);
+int cli_close_output(int exit_code); // Flushes stdout. A failed write changes the exit code.
 
 bool cli_wants_json(void);
 bool cli_serves_git_bisect(void); // Then exit code 128 stands for an error.
@@ -40,6 +51,7 @@ void cli_print_json(const json_t *object);
 
 // Takes text for people, which cli_finish prints after the report unless that is an error.
 FILE *cli_remarks(void);
+FILE *cli_progress(void); // stderr if someone is watching it, else NULL.
 
 // Each prints, as JSON if --json was given, and returns the exit code.
 int cli_finish(run_result *result); // Frees it.

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "harness/cli/cli.h"
-#include "harness/cli/output.h"
+#include "harness/design/binding.h"
 #include "harness/mutation/source_mutator.h"
 
 #define COMMAND(name) extern const command name##_command;
@@ -17,12 +17,21 @@ static const command *const commands[] = {
 
 static void print_overview(FILE *out) {
     fputs("Usage: lockstep COMMAND [OPTION...]\n"
-          "Checks accelerator RTL against a C reference model, instruction by instruction.\n\n",
+          "Checks accelerator RTL against a reference model, instruction by instruction.\n\n",
           out);
     for (const command *const *each = commands; *each; each++)
         fprintf(out, "  %-9s %s\n", (*each)->name, (*each)->summary);
-    fputs("\n`lockstep COMMAND --help` describes a command.\n\n"
-          "Example:\n  lockstep run --dut demo-npu --seed 1\n",
+    fputs("\nInstruction sets, for --isa:", out);
+    for (size_t i = 0; isa_builtin_at(i); i++)
+        fprintf(out, i ? ", %s" : " %s (the default)", isa_builtin_at(i)->name);
+    fputs("\nBundled designs, for --dut:", out);
+    string_list designs = {0};
+    bindings_list_bundled(&designs, &(failure){0});
+    for (size_t i = 0; i < designs.count; i++)
+        fprintf(out, "%s %s", i ? "," : "", designs.items[i]);
+    strings_free(&designs);
+    fputs("\n\n`lockstep COMMAND --help` describes a command.\n\n"
+          "Example:\n  lockstep run --seed 1\n",
           out);
 }
 
@@ -46,7 +55,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    output_choose_form(argc, argv);
+    cli_open_output(argc, argv);
     design_mutator = &source_mutator;
-    return output_close(dispatch(argc, argv));
+    return cli_close_output(dispatch(argc, argv));
 }

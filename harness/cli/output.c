@@ -1,5 +1,3 @@
-#include "harness/cli/output.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -11,17 +9,14 @@
 #include "harness/cli/cli.h"
 #include "harness/result/report.h"
 
-enum { GIT_BISECT_ABORT = 128 };
-
 static struct {
     FILE *stream;
     char *text;
     size_t size;
 } remarks;
 
-static bool wants_json;
-static int usage_exit_code = EXIT_BAD_INPUT;
-
+static bool wants_json, serves_git_bisect;
+static pid_t command_process; // Until the command has its exit code.
 static volatile sig_atomic_t has_lost_reader;
 
 static void note_lost_reader(int signal_number) {
@@ -39,24 +34,37 @@ static void tolerate_closed_output(void) {
     signal(SIGPIPE, note_lost_reader);
 }
 
-int output_close(int exit_code) {
-    if ((fflush(stdout) == 0 && !ferror(stdout)) || (has_lost_reader && !cli_serves_git_bisect()))
-        return exit_code;
-    fprintf(stderr, "lockstep: standard output: %s\n", strerror(errno));
-    return usage_exit_code;
-}
-
-void output_choose_form(int argc, char **argv) {
-    tolerate_closed_output();
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        wants_json |= strcmp(argv[i], "--json") == 0;
-        if (strcmp(argv[i], "--git-bisect") == 0)
-            usage_exit_code = GIT_BISECT_ABORT;
+// An error that ends the process on the spot, such as a lack of memory, must not read as "bad".
+static void stop_git(int status, void *unused) {
+    (void)unused;
+    if (status != EXIT_PASS && getpid() == command_process) {
+        fflush(NULL);
+        _exit(GIT_ABORT);
     }
 }
 
+void cli_open_output(int argc, char **argv) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        wants_json |= strcmp(argv[i], "--json") == 0;
+        // argp takes any unique start of an option's name.
+        serves_git_bisect |= starts_with(argv[i], "--g") && starts_with("--git-bisect", argv[i]);
+    }
+    command_process = getpid();
+    if (serves_git_bisect)
+        on_exit(stop_git, NULL);
+    tolerate_closed_output();
+}
+
+int cli_close_output(int exit_code) {
+    command_process = 0;
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || (has_lost_reader && !serves_git_bisect))
+        return exit_code;
+    fprintf(stderr, "lockstep: standard output: %s\n", strerror(errno));
+    return serves_git_bisect ? GIT_ABORT : EXIT_BAD_INPUT;
+}
+
 bool cli_serves_git_bisect(void) {
-    return usage_exit_code == GIT_BISECT_ABORT;
+    return serves_git_bisect;
 }
 
 bool cli_wants_json(void) {
@@ -72,6 +80,10 @@ FILE *cli_remarks(void) {
     if (!remarks.stream && !(remarks.stream = open_memstream(&remarks.text, &remarks.size)))
         out_of_memory();
     return remarks.stream;
+}
+
+FILE *cli_progress(void) {
+    return isatty(STDERR_FILENO) ? stderr : NULL;
 }
 
 int cli_finish(run_result *result) {
@@ -103,5 +115,5 @@ void cli_usage_error(const char *format, ...) {
     vsnprintf(why.message, sizeof why.message, format, arguments);
     va_end(arguments);
     cli_fail(&why);
-    exit(usage_exit_code);
+    exit(EXIT_BAD_INPUT);
 }

@@ -1,14 +1,11 @@
 #include "harness/cli/trace_input.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/support/duration.h"
 #include "harness/support/json_fields.h"
-#include "harness/support/numbers.h"
 #include "harness/support/project.h"
 #include "harness/verilator/build.h"
 
@@ -113,15 +110,4 @@ void cli_protect_input(const cli_arguments *given, const char *option, const cha
     if (output && stat(given->operands[0], &input) == 0 && stat(output, &written) == 0 &&
         input.st_dev == written.st_dev && input.st_ino == written.st_ino)
         cli_usage_error("%s: %s is being read; name another file", option, output);
-}
-
-unsigned cli_seconds(const char *option, const char *text) {
-    uint64_t seconds;
-    if (!parse_duration(text, &seconds))
-        cli_usage_error("%s: '%s' is not a duration such as 90, 5m or 1h30m", option, text);
-    return (unsigned)smaller(seconds, UINT_MAX);
-}
-
-FILE *cli_progress(void) {
-    return isatty(STDERR_FILENO) ? stderr : NULL;
 }

@@ -18,7 +18,4 @@ design *cli_prepare_design(const cli_arguments *given, const trace *recorded, bu
 // A usage error if writing `output`, which may be NULL, would replace the first operand.
 void cli_protect_input(const cli_arguments *given, const char *option, const char *output);
 
-unsigned cli_seconds(const char *option, const char *text); // From 90, 5m or 1h30m.
-FILE *cli_progress(void); // stderr if someone is watching it, else NULL.
-
 #endif

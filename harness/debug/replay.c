@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "harness/debug/wave.h"
-#include "harness/run/offline.h"
 #include "harness/run/run.h"
 
 static const struct {

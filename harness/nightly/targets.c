@@ -5,7 +5,7 @@
 
 #include "harness/gen/gen.h"
 #include "harness/nightly/plan.h"
-#include "harness/run/preflight.h"
+#include "harness/run/run.h"
 #include "harness/support/paths.h"
 
 // Returns the target that has the design and configuration of `wanted`, adding it if need be.

@@ -10,7 +10,6 @@
 
 #include "harness/nightly/night.h"
 #include "harness/nightly/store.h"
-#include "harness/run/preflight.h"
 #include "harness/run/run.h"
 #include "harness/support/json_fields.h"
 

@@ -1,13 +1,15 @@
 #include "harness/run/corruption.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "harness/checker/expected_writes.h"
-#include "harness/run/snapshot.h"
-#include "harness/support/json_fields.h"
-#include "harness/support/numbers.h"
+#include "harness/support/child.h"
 #include "sim/effects.h"
 
 enum {
@@ -17,6 +19,9 @@ enum {
     CLOCKS_BETWEEN_SNAPSHOTS = CLOCKS_PER_SEC / 20,
     SAMPLES_PER_PASS = 64
 };
+
+// A paused copy of this process, which can be woken once to answer a question.
+typedef child_process snapshot;
 
 // When did this element last take this value?
 typedef struct {
@@ -33,13 +38,13 @@ typedef struct {
 // A woken snapshot samples the element at even steps, then asks a snapshot of the last good sample
 // to search the step after it, until a step is one cycle.
 typedef struct {
-    snapshot asker, last_good;
+    snapshot at_last_good;
     question asked;
     uint64_t step, next_sample, sample_cycle;
-    uint64_t good_cycle, bad_cycle; // The last good sample and the first bad one after it, or 0.
+    uint64_t bad_cycle;             // Of the first bad sample after the last good one, or 0.
     bool has_sample, sample_is_bad; // Of the audit now coming in, at `sampled_at`.
     uint64_t sampled_at;
-    json_t *in_flight_when_good, *last_write;
+    array_corruption last_good, last_write;
 } search_pass;
 
 struct corruption_search {
@@ -49,52 +54,66 @@ struct corruption_search {
     search_pass pass;
 };
 
-static void start_pass(corruption_search *search, snapshot asker, question asked) {
+static void discard(snapshot *taken) {
+    if (taken->process > 0)
+        json_decref(child_finish(taken, &(failure){0}));
+    *taken = (snapshot){0};
+}
+
+// Returns false at once in this process, and true in the copy when it is woken.
+static bool take_snapshot(corruption_search *search, snapshot *taken) {
+    question asked;
+    if (!child_fork(taken, &(child_job){0}, &(failure){0}) || taken->process)
+        return false;
+    if (TEMP_FAILURE_RETRY(recv(taken->socket, &asked, sizeof asked, MSG_WAITALL)) != sizeof asked)
+        _exit(EXIT_SUCCESS);
+    // The original has printed all of this already.
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
     uint64_t now = search->watched->cycle;
     search->watched->log = NULL;
     search->is_woken = true;
     search->pass = (search_pass){
-        .asker = asker,
         .asked = asked,
         .step = (asked.last_cycle - smaller(now, asked.last_cycle)) / SAMPLES_PER_PASS + 1,
         .next_sample = now,
         .sample_cycle = UINT64_MAX};
+    return true;
 }
 
-static json_t *finding(uint64_t cycle, const char *cause, json_t *in_flight) {
-    return json_pack("{s:I, s:s, s:o}", "cycle", (json_int_t)cycle, "cause", cause, "in_flight",
-                     in_flight);
+// Wakes the snapshot, which uses it up. The answer has no cause if there is none.
+static array_corruption ask(snapshot *taken, question asked) {
+    array_corruption answer = {0};
+    if (taken->process > 0 &&
+        send(taken->socket, &asked, sizeof asked, MSG_NOSIGNAL) == sizeof asked) {
+        json_t *reply = child_join(taken, &(failure){0});
+        record_from_json(&corruption_layout, reply, &answer, &(failure){0});
+        json_decref(reply);
+        *taken = (snapshot){0};
+    }
+    return answer;
 }
 
-// A sample shows the array as the clock edge before it left it.
-static json_t *find_change(search_pass *pass) {
-    if (!pass->in_flight_when_good)
-        return NULL;
-    if (pass->step == 1)
-        return finding(pass->good_cycle, "the array changed with no write reported to it",
-                       pass->in_flight_when_good);
-    question narrower = pass->asked;
-    narrower.last_cycle = pass->bad_cycle ? pass->bad_cycle : narrower.last_cycle;
-    return snapshot_ask(&pass->last_good, &narrower, sizeof narrower);
+static void note_cause(corruption_search *search, array_corruption *noted, uint64_t cycle,
+                       const char *cause) {
+    record_clear(&corruption_layout, noted);
+    *noted =
+        (array_corruption){known_number(cycle), copy_string(cause),
+                           blame_in_flight(search->watched->checker, search->pass.asked.slice)};
 }
 
 static _Noreturn void end_pass(corruption_search *search) {
     search_pass *pass = &search->pass;
-    json_t *change = find_change(pass);
-    uint64_t settled = get_number(pass->last_write, "cycle") +
-                       search->watched->slices[pass->asked.slice].settle_cycles;
-    if (pass->last_write && (!change || get_number(change, "cycle") <= settled))
+    question narrower = pass->asked;
+    narrower.last_cycle = pass->bad_cycle ? pass->bad_cycle : narrower.last_cycle;
+    array_corruption change =
+        pass->step == 1 ? pass->last_good : ask(&pass->at_last_good, narrower);
+    uint64_t settled =
+        pass->last_write.cycle.value + search->watched->slices[pass->asked.slice].settle_cycles;
+    if (pass->last_write.cause && (!change.cause || change.cycle.value <= settled))
         change = pass->last_write;
-    snapshot_answer(&pass->asker, change);
-}
-
-static json_t *in_flight_on(const corruption_search *search, unsigned slice) {
-    array_corruption holder = {.in_flight = blame_in_flight(search->watched->checker, slice)};
-    json_t *object = record_to_json(&corruption_layout, &holder);
-    json_t *in_flight = json_incref(json_object_get(object, "in_flight"));
-    json_decref(object);
-    record_clear(&corruption_layout, &holder);
-    return in_flight;
+    child_reply(record_to_json(&corruption_layout, &change));
 }
 
 static void note_write(void *context, const event *write) {
@@ -105,26 +124,20 @@ static void note_write(void *context, const event *write) {
         !effects_ranges_meet(write->address, write->count, pass->asked.address, 1) ||
         write->cycle >= pass->asked.last_cycle)
         return;
-    json_decref(pass->last_write);
-    pass->last_write = finding(write->cycle, "a reported write did not reach the array intact",
-                               in_flight_on(search, write->slice));
+    note_cause(search, &pass->last_write, write->cycle,
+               "a reported write did not reach the array intact");
 }
 
+// A sample shows the array as the clock edge before it left it.
 static void note_good_sample(corruption_search *search, uint64_t cycle) {
     search_pass *pass = &search->pass;
-    pass->good_cycle = cycle;
     pass->bad_cycle = 0;
-    json_decref(pass->in_flight_when_good);
-    pass->in_flight_when_good = in_flight_on(search, pass->asked.slice);
-    if (pass->step == 1)
-        return;
-    snapshot_discard(&pass->last_good);
-    question asked;
-    if (snapshot_take(&pass->last_good, &asked, sizeof asked)) {
-        start_pass(search, pass->last_good, asked);
-        pass->good_cycle = cycle;
-        pass->in_flight_when_good = in_flight_on(search, asked.slice);
+    if (pass->step > 1) {
+        discard(&pass->at_last_good);
+        if (take_snapshot(search, &pass->at_last_good) && pass->step > 1)
+            note_good_sample(search, cycle);
     }
+    note_cause(search, &pass->last_good, cycle, "the array changed with no write reported to it");
 }
 
 static bool take_sample(void *context, const event *contents, unsigned stride) {
@@ -176,11 +189,9 @@ static void keep_snapshot(corruption_search *search, unsigned slice) {
     if (newest->process && clock() - history->taken_at < CLOCKS_BETWEEN_SNAPSHOTS)
         return;
     history->taken_at = clock();
-    snapshot_discard(history->kept);
+    discard(history->kept);
     memmove(history->kept, history->kept + 1, sizeof history->kept - sizeof *newest);
-    question asked;
-    if (snapshot_take(newest, &asked, sizeof asked))
-        start_pass(search, *newest, asked);
+    take_snapshot(search, newest);
 }
 
 static unsigned steer_poll(void *context, unsigned slice, uint64_t cycle, unsigned request) {
@@ -217,11 +228,9 @@ void corruption_locate(corruption_search *search, rtl_divergence *found) {
                       .address = element->address.value,
                       .bad_value = is_storage ? found->actual.bits : found->culprit->stored.bits,
                       .last_cycle = found->cycle.value};
-    json_t *answer = NULL;
-    for (size_t i = 0; i < SNAPSHOTS_KEPT && !answer; i++)
-        answer = snapshot_ask(&search->slices[asked.slice].kept[i], &asked, sizeof asked);
-    found->corruption = allocate_zeroed(1, sizeof *found->corruption);
-    if (!record_from_json(&corruption_layout, answer, found->corruption, &(failure){0}))
-        found->corruption->cause = copy_string("the array was wrong at every cycle searched");
-    json_decref(answer);
+    array_corruption *answer = found->corruption = allocate_zeroed(1, sizeof *answer);
+    for (size_t i = 0; i < SNAPSHOTS_KEPT && !answer->cause; i++)
+        *answer = ask(&search->slices[asked.slice].kept[i], asked);
+    if (!answer->cause)
+        answer->cause = copy_string("the array was wrong at every cycle searched");
 }

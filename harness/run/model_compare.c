@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/run/preflight.h"
+#include "harness/run/run.h"
 #include "sim/support/alloc.h"
 
 // The reference leads, and the built-in model follows each of its steps.

@@ -1,7 +1,6 @@
 #include "harness/support/child.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -9,6 +8,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,12 +16,12 @@
 
 enum { READ_BYTES = 1 << 16, LONGEST_POLL_SECONDS = 3600 };
 
-static int reply_pipe = -1; // In a child.
+static int reply_socket = -1; // In a child.
 
 void child_reply(json_t *reply) {
     fflush(NULL);
     char *text = json_dumps(reply, JSON_COMPACT);
-    _exit(text && dprintf(reply_pipe, "%s", text) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    _exit(text && dprintf(reply_socket, "%s", text) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static void kill_own_group(int signal_number) {
@@ -36,7 +36,7 @@ static void lower_limit(int resource, uint64_t value) {
     setrlimit(resource, &limits);
 }
 
-static _Noreturn void become_child(const child_job *job, pid_t parent, int pipe_end) {
+static void become_child(const child_job *job, pid_t parent, int own_end) {
     if (job->is_group && (setpgid(0, 0) != 0 || signal(SIGUSR1, kill_own_group) == SIG_ERR))
         _exit(EXIT_FAILURE);
     prctl(PR_SET_PDEATHSIG, job->is_group ? SIGUSR1 : SIGKILL);
@@ -48,21 +48,22 @@ static _Noreturn void become_child(const child_job *job, pid_t parent, int pipe_
     lower_limit(RLIMIT_CORE, 0);
     if (job->memory_limit)
         lower_limit(RLIMIT_DATA, job->memory_limit);
-    if (reply_pipe >= 0)
-        close(reply_pipe);
-    reply_pipe = pipe_end;
-    child_reply(job->run(job->context));
+    if (reply_socket >= 0)
+        close(reply_socket);
+    reply_socket = own_end;
 }
 
-bool child_start(child_process *child, const child_job *job, failure *why) {
+bool child_fork(child_process *child, const child_job *job, failure *why) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(why, "its process could not be started: %s", strerror(errno));
     fflush(NULL);
     pid_t parent = getpid(), process = fork();
     if (process == 0) {
         close(ends[0]);
         become_child(job, parent, ends[1]);
+        *child = (child_process){*job, .socket = ends[1]};
+        return true;
     }
     if (process < 0) {
         fail(why, "its process could not be started: %s", strerror(errno));
@@ -76,6 +77,13 @@ bool child_start(child_process *child, const child_job *job, failure *why) {
     return process > 0;
 }
 
+bool child_start(child_process *child, const child_job *job, failure *why) {
+    bool has_started = child_fork(child, job, why);
+    if (has_started && !child->process)
+        child_reply(job->run(job->context));
+    return has_started;
+}
+
 static double seconds_left(const child_process *child) {
     return child->job.timeout_seconds > 0
                ? child->started + child->job.timeout_seconds - monotonic_seconds()
@@ -84,32 +92,32 @@ static double seconds_left(const child_process *child) {
 
 static void read_reply(child_process *child) {
     char bytes[READ_BYTES];
-    ssize_t size = TEMP_FAILURE_RETRY(read(child->pipe, bytes, sizeof bytes));
+    ssize_t size = TEMP_FAILURE_RETRY(read(child->socket, bytes, sizeof bytes));
     if (size > 0)
         buffer_append(&child->reply, bytes, (size_t)size);
     child->has_replied = size <= 0;
 }
 
 size_t child_wait(child_process *children, size_t count, double seconds) {
-    struct pollfd *pipes = allocate_zeroed(count, sizeof *pipes);
+    struct pollfd *sockets = allocate_zeroed(count, sizeof *sockets);
     double end = monotonic_seconds() + seconds;
     size_t ended = count;
     do {
         double pause = fmin(end - monotonic_seconds(), LONGEST_POLL_SECONDS);
         for (size_t i = 0; i < count; i++) {
-            pipes[i] = (struct pollfd){.fd = children[i].pipe, .events = POLLIN};
+            sockets[i] = (struct pollfd){.fd = children[i].socket, .events = POLLIN};
             pause = fmin(pause, seconds_left(&children[i]));
         }
-        if (poll(pipes, count, (int)ceil(fmax(pause, 0) * 1000)) < 0)
+        if (poll(sockets, count, (int)ceil(fmax(pause, 0) * 1000)) < 0)
             break;
         for (size_t i = 0; i < count && ended == count; i++) {
-            if (pipes[i].revents)
+            if (sockets[i].revents)
                 read_reply(&children[i]);
-            if (pipes[i].revents ? children[i].has_replied : seconds_left(&children[i]) <= 0)
+            if (sockets[i].revents ? children[i].has_replied : seconds_left(&children[i]) <= 0)
                 ended = i;
         }
     } while (ended == count && monotonic_seconds() < end);
-    free(pipes);
+    free(sockets);
     return ended;
 }
 
@@ -117,7 +125,7 @@ json_t *child_finish(child_process *child, failure *why) {
     int status = 0;
     kill(child->job.is_group ? -child->process : child->process, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(child->process, &status, 0));
-    close(child->pipe);
+    close(child->socket);
     json_t *reply = json_loadb((const char *)child->reply.bytes, child->reply.size, 0, NULL);
     buffer_free(&child->reply);
     if (reply)
@@ -133,11 +141,13 @@ json_t *child_finish(child_process *child, failure *why) {
     return NULL;
 }
 
+json_t *child_join(child_process *child, failure *why) {
+    while (child_wait(child, 1, INFINITY) != 0)
+        continue;
+    return child_finish(child, why);
+}
+
 json_t *child_run(const child_job *job, failure *why) {
     child_process child;
-    if (!child_start(&child, job, why))
-        return NULL;
-    while (child_wait(&child, 1, INFINITY) != 0)
-        continue;
-    return child_finish(&child, why);
+    return child_start(&child, job, why) ? child_join(&child, why) : NULL;
 }

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     child_job job;
     pid_t process;
-    int pipe;
+    int socket;
     double started;
     bool has_replied;
     byte_buffer reply;
@@ -36,10 +36,14 @@ json_t *child_run(const child_job *job, failure *why);
 
 // The same in steps, for several at once.
 bool child_start(child_process *child, const child_job *job, failure *why);
+// As fork() does, this returns in the child too, where `process` is 0; the job's `run` is not
+// called. The two may talk over `socket` before the child replies.
+bool child_fork(child_process *child, const child_job *job, failure *why);
 // The index of one that has ended or is overdue; `count` if none has within `seconds`, or if a
 // signal came.
 size_t child_wait(child_process *children, size_t count, double seconds);
-// Kills what is left of it. Returns as child_run does.
+// Each returns as child_run does. The first waits for the end; the second kills what is left.
+json_t *child_join(child_process *child, failure *why);
 json_t *child_finish(child_process *child, failure *why);
 
 #endif

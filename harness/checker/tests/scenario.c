@@ -6,7 +6,7 @@
 #include "harness/blame/blame.h"
 #include "harness/blame/history.h"
 #include "harness/events/event_log.h"
-#include "harness/run/offline.h"
+#include "harness/run/run.h"
 #include "harness/trace/window.h"
 
 static test_case *case_of(const scenario *run) {

@@ -1,9 +1,8 @@
-#include <sys/stat.h>
-
+#include "harness/debug/bisect.h"
 #include "harness/case/case_files.h"
 #include "harness/cli/trace_input.h"
-#include "harness/debug/bisect.h"
-#include "harness/run/preflight.h"
+#include "harness/run/run.h"
+#include "harness/support/paths.h"
 
 enum { KEY_BLACK_BOX = 256, KEY_TIME, KEY_TRACE, DEFAULT_BUDGET_SECONDS = 120 };
 
@@ -14,7 +13,7 @@ typedef struct {
 } bisect_arguments;
 
 static const struct argp_option options[] = {
-    {"black-box", KEY_BLACK_BOX, NULL, 0, "Use no probes, only the final TMEM and DRAM", 0},
+    {"black-box", KEY_BLACK_BOX, NULL, 0, "Use no probes, only the final memories or the ports", 0},
     {"time", KEY_TIME, "DURATION", 0,
      "With --black-box: how long to look for failures that were overwritten (2m)", 0},
     {"trace", KEY_TRACE, "FILE", 0, "Write a trace of the divergence; not with --black-box", 0},
@@ -34,8 +33,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 }
 
 static bool read_input(cli_arguments *given, trace *input, failure *why) {
-    struct stat status;
-    if (stat(given->operands[0], &status) != 0 || !S_ISDIR(status.st_mode))
+    if (!path_is_directory(given->operands[0]))
         return cli_read_trace(given, input, why);
     *input = (trace){.source = case_read(given->operands[0], given->overrides, why)};
     return input->source;
@@ -86,7 +84,7 @@ const command bisect_command = {
         "With --black-box it runs prefixes of the program on RTL that no probe "
         "fits.\n\nExample:\n"
         "  lockstep bisect night.trace\n"
-        "  lockstep bisect my-case --black-box --dut opentpu --rtl rtl",
+        "  lockstep bisect my-case --black-box --dut my-binding.json",
     .fewest_operands = 1,
     .most_operands = 1,
     .groups = WITH_SET | WITH_DESIGN,

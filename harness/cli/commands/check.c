@@ -2,7 +2,7 @@
 
 #include "harness/case/case_files.h"
 #include "harness/cli/cli.h"
-#include "harness/run/offline.h"
+#include "harness/run/run.h"
 #include "harness/trace/recording.h"
 
 enum { KEY_EVENTS = 256, KEY_TRACE, KEY_HANG_CYCLES };

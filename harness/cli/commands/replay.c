@@ -1,10 +1,11 @@
 #include "harness/debug/replay.h"
 
+#include <stdlib.h>
+
 #include "harness/cli/trace_input.h"
 #include "harness/verilator/toolchain.h"
 
 enum { KEY_OFFLINE = 256, KEY_WAVE, KEY_WAVE_CYCLES, KEY_GIT_BISECT, KEY_TRACE };
-enum { GIT_GOOD = 0, GIT_BAD = 1, GIT_SKIP = 125, GIT_ABORT = 128 };
 
 typedef struct {
     bool is_offline, is_for_git;
@@ -59,11 +60,16 @@ static void check_usage(const replay_arguments *own, const cli_arguments *given)
     cli_protect_input(given, "--trace", own->replay.trace_path);
 }
 
-static bool has_verilator(void) {
+static bool has_tools(void) {
+    failure why;
     verilator tool = {0};
-    bool is_found = verilator_find(&tool, &(failure){0});
+    compiler cxx = {0};
+    char *make = make_find(&why);
+    bool are_found = make && verilator_find(&tool, &why) && compiler_find(&cxx, &why);
     verilator_free(&tool);
-    return is_found;
+    free(cxx.command);
+    free(make);
+    return are_found;
 }
 
 // A commit may lack a source file or not build, and is skipped. What no commit can mend stops git.
@@ -74,8 +80,8 @@ static int git_code_without_build(const cli_arguments *given, const failure *why
     bool has_binding = !wanted->dut || design_describe(wanted, &facts, &(failure){0});
     bool is_about_sources =
         (wanted->rtl_count || !is_bundled) && !design_options_mutant(wanted) && has_binding;
-    return has_verilator() && (why->exit_code == EXIT_NO_BUILD || is_about_sources) ? GIT_SKIP
-                                                                                    : GIT_ABORT;
+    return has_tools() && (why->exit_code == EXIT_NO_BUILD || is_about_sources) ? GIT_SKIP
+                                                                                : GIT_ABORT;
 }
 
 static int replay_on_design(const replay_arguments *own, const cli_arguments *given,

@@ -6,7 +6,6 @@
 #include "harness/case/case_files.h"
 #include "harness/cli/cli.h"
 #include "harness/gen/gen.h"
-#include "harness/run/preflight.h"
 #include "harness/trace/recording.h"
 #include "harness/verilator/build.h"
 
@@ -14,15 +13,14 @@ enum { KEY_SEED = 256, KEY_LENGTH, KEY_ISA, KEY_TRACE, KEY_EVENTS_OUT, KEY_VERBO
 
 typedef struct {
     optional_number seed, length;
-    const isa *isa;
+    const char *isa_name;
     run_options run;
 } run_arguments;
 
 static const struct argp_option options[] = {
     {"seed", KEY_SEED, "N", 0, "Run a generated program instead of a case", 0},
     {"length", KEY_LENGTH, "N", 0, "How many instructions it executes (200)", 0},
-    {"isa", KEY_ISA, "ISA", 0, "Its instruction set, if no --dut says: otpu (the default) or npu",
-     0},
+    {"isa", KEY_ISA, "ISA", 0, "Its instruction set, if no --dut says", 0},
     {"trace", KEY_TRACE, "FILE", 0, "Where a divergence leaves its trace (below traces/out/)", 0},
     {"events-out", KEY_EVENTS_OUT, "FILE", 0, "Write every event; compressed if FILE ends in .gz",
      0},
@@ -42,8 +40,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
             cli_usage_error("--length must be at least 1");
         break;
     case KEY_ISA:
-        if (!(own->isa = isa_find(text)))
-            cli_usage_error("--isa: '%s' is neither otpu nor npu", text);
+        own->isa_name = text;
         break;
     case KEY_TRACE:
         own->run.trace_path = text;
@@ -62,25 +59,29 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 
 static test_case *generate(const run_arguments *own, cli_arguments *given, failure *why) {
     design_options *wanted = &given->design;
-    if (!wanted->dut)
-        wanted->dut = (own->isa ? own->isa : &isa_otpu)->demo_design;
+    const isa *set = isa_choose(own->isa_name, given->overrides.reference, why);
+    if (!set)
+        return NULL;
+    if (!wanted->dut && !(wanted->dut = set->demo_design)) {
+        fail(why, "no bundled design runs %s; name your binding with --dut", set->name);
+        return NULL;
+    }
     // Each seed then meets other stalls too, and the same ones as in a nightly run.
     if (!wanted->timing_seed.given)
         wanted->timing_seed = own->seed;
     design_facts facts;
     if (!design_describe(wanted, &facts, why))
         return NULL;
-    const isa *set = own->isa ? own->isa : facts.isa;
+    set = own->isa_name ? set : facts.isa;
+    gen_options program = {
+        .seed = own->seed.value, .length = own->length.value, .portable = !facts.strict};
     isa_config config = gen_default_config(set);
-    if (!design_apply_mutant_settings(wanted, &config, why) ||
+    if (!isa_parse_open_points(set, facts.strict_parts, &program.promised, why) ||
+        !design_apply_mutant_settings(wanted, &config, why) ||
         !config_apply_overrides(set, &config, given->overrides, why) ||
         !isa_resolve_config(&config, why))
         return NULL;
-    return gen_case(set, &config,
-                    &(gen_options){.seed = own->seed.value,
-                                   .length = own->length.value,
-                                   .portable = !facts.strict},
-                    why);
+    return gen_case(set, &config, &program, why);
 }
 
 static char *default_trace_path(const test_case *source, const design_options *chosen) {
@@ -114,7 +115,7 @@ static int run(int argc, char **argv) {
     cli_arguments given = cli_parse(&run_command, argc, argv, &own);
     if (own.seed.given == (given.operand_count > 0))
         cli_usage_error("`lockstep run` needs either a CASE or --seed N");
-    if (!own.seed.given && (own.length.given || own.isa))
+    if (!own.seed.given && (own.length.given || own.isa_name))
         cli_usage_error("--length and --isa go with --seed, not with a CASE");
     failure why;
     test_case *source = own.seed.given ? generate(&own, &given, &why)
@@ -132,8 +133,8 @@ const command run_command = {
     .summary = "Run a design in lockstep with the model",
     .details = "The first run of a design builds it with Verilator. A divergence prints a report, "
                "writes a trace and exits with 1.\n\nExample:\n"
-               "  lockstep run --dut demo-otpu --seed 7 --length 1000\n"
-               "  lockstep run my-case --dut npu --rtl rtl/npu.sv",
+               "  lockstep run --seed 7 --length 1000\n"
+               "  lockstep run my-case --dut my-binding.json --rtl rtl/files.f",
     .most_operands = 1,
     .groups = WITH_SET | WITH_DESIGN,
     .options = options,

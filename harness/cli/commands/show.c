@@ -4,10 +4,11 @@
 #include "harness/case/case_files.h"
 #include "harness/cli/cli.h"
 #include "harness/debug/explain.h"
+#include "harness/debug/rewrite/code.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/shell_word.h"
 
-enum { KEY_EXTRACT = 256, KEY_TEXT };
+enum { KEY_EXTRACT = 256, KEY_TEXT, FEW_INSTRUCTIONS = 5 };
 
 typedef struct {
     const char *directory;
@@ -51,7 +52,7 @@ static void suggest(const char *purpose, const char *name, const char *trace_pat
     free(own_name);
 }
 
-static void print_next_steps(const run_result *result, const char *path) {
+static void print_next_steps(const test_case *source, const run_result *result, const char *path) {
     fputs("\nNext\n", cli_remarks());
     if (!has_field(result->design, "dut")) {
         suggest("check the recorded events again", "replay", path, " --offline", NULL);
@@ -60,7 +61,10 @@ static void print_next_steps(const run_result *result, const char *path) {
     }
     if (divergence_involves_corruption(result->divergence))
         suggest("the cycle at which the array went wrong", "bisect", path, "", NULL);
-    if (result->divergence && !result->shrunk)
+    // Version 1 traces do not say that they are shrunk.
+    bool is_short =
+        case_instruction_count(source) <= FEW_INSTRUCTIONS && result->retired <= FEW_INSTRUCTIONS;
+    if (result->divergence && !result->shrunk && !is_short)
         suggest("a program of a few instructions that fails alike", "shrink", path, " -o ",
                 "-small.trace");
     suggest("waves of these cycles", "replay", path, " --wave ", ".fst");
@@ -88,7 +92,7 @@ static int run(int argc, char **argv) {
         fputs("\nOperands are not traced, since `show` does not run your model.\n", cli_remarks());
     if (own.directory)
         fprintf(cli_remarks(), "\nThe case is in %s\n", own.directory);
-    print_next_steps(result, given.operands[0]);
+    print_next_steps(recorded.source, result, given.operands[0]);
     // Those steps take the place of the report's own replay command.
     result_set_trace(result, cli_wants_json() ? given.operands[0] : NULL);
     cli_finish(result);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "harness/debug/black_box/search.h"
-#include "harness/run/preflight.h"
+#include "harness/run/run.h"
 #include "harness/support/json_fields.h"
 
 enum { STEP_LIMIT = 100000000 };

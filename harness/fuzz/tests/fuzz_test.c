@@ -13,7 +13,7 @@
 #include "harness/nightly/settings.h"
 #include "harness/nightly/waivers.h"
 #include "harness/result/report.h"
-#include "harness/run/offline.h"
+#include "harness/run/run.h"
 #include "harness/support/json_fields.h"
 #include "harness/support/numbers.h"
 #include "harness/support/tests/scratch.h"

@@ -1,15 +1,16 @@
-#include "harness/cli/translate.h"
-
+// `asm` and `disasm` are one job, in two directions.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "harness/case/case_files.h"
 #include "harness/case/slice_files.h"
+#include "harness/cli/cli.h"
 #include "harness/support/files.h"
 #include "harness/support/json_fields.h"
+#include "harness/support/paths.h"
 
 enum { KEY_ISA = 256, KEY_SLICE, KEY_FORCE };
 
@@ -20,14 +21,14 @@ typedef struct {
     bool is_forced;
 } translation;
 
-const struct argp_option translate_options[] = {
+static const struct argp_option options[] = {
     {"output", 'o', "PATH", 0, "Write a case; or one program, if PATH ends in .s or .hex", 0},
     {"slice", KEY_SLICE, "N", 0, "The one slice to print, or to write to a program file", 0},
-    {"isa", KEY_ISA, "otpu|npu", 0, "The instruction set of a single program file (otpu)", 0},
+    {"isa", KEY_ISA, "ISA", 0, "The instruction set of a single program file", 0},
     {"force", KEY_FORCE, NULL, 0, "Replace assembly text that is already at the output", 0},
     {0}};
 
-error_t translate_parse_option(int key, char *text, struct argp_state *state) {
+static error_t parse_option(int key, char *text, struct argp_state *state) {
     translation *job = state->input;
     if (key == 'o')
         job->output = text;
@@ -47,16 +48,11 @@ static bool has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-static bool is_directory(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static test_case *read_program_file(const translation *job, config_overrides overrides,
                                     failure *why) {
-    const isa *set = isa_find(job->isa_name ? job->isa_name : isa_otpu.name);
+    const isa *set = isa_choose(job->isa_name, overrides.reference, why);
     if (!set)
-        cli_usage_error("--isa %s: expected otpu or npu", job->isa_name);
+        return NULL;
     isa_config config = config_defaults(set);
     if (!config_apply_overrides(set, &config, overrides, why) || !isa_resolve_config(&config, why))
         return NULL;
@@ -142,13 +138,14 @@ static bool list_programs(const translation *job, const test_case *source, json_
     return (!fflush(stdout) && !ferror(stdout)) || fail(why, "cannot write to standard output");
 }
 
-int translate(const command *self, program_form wanted, int argc, char **argv) {
+static int translate(const command *self, program_form wanted, int argc, char **argv) {
     translation job = {.wanted = wanted};
     cli_arguments given = cli_parse(self, argc, argv, &job);
     job.input = given.operands[0];
     failure why;
-    test_case *source = is_directory(job.input) ? case_read(job.input, given.overrides, &why)
-                                                : read_program_file(&job, given.overrides, &why);
+    test_case *source = path_is_directory(job.input)
+                            ? case_read(job.input, given.overrides, &why)
+                            : read_program_file(&job, given.overrides, &why);
     if (!source)
         return cli_fail(&why);
     if (number_or(job.slice, 0) >= source->slice_count)
@@ -166,3 +163,41 @@ int translate(const command *self, program_form wanted, int argc, char **argv) {
     case_destroy(source);
     return is_done ? EXIT_PASS : cli_fail(&why);
 }
+
+extern const command asm_command;
+
+static int run_asm(int argc, char **argv) {
+    return translate(&asm_command, PROGRAM_AS_HEX, argc, argv);
+}
+
+const command asm_command = {
+    .name = "asm",
+    .operands = "CASE|FILE [-o PATH]",
+    .summary = "Turn assembly text into instruction words",
+    .details = "Without -o it prints each instruction with its pc.\n\nExamples:\n  lockstep asm "
+               "text-case -o hex-case\n  lockstep asm kernel.s -o prog_0.hex",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .groups = WITH_SET,
+    .options = options,
+    .parse_option = parse_option,
+    .run = run_asm};
+
+extern const command disasm_command;
+
+static int run_disasm(int argc, char **argv) {
+    return translate(&disasm_command, PROGRAM_AS_TEXT, argc, argv);
+}
+
+const command disasm_command = {
+    .name = "disasm",
+    .operands = "CASE|FILE [-o PATH]",
+    .summary = "Turn instruction words into assembly text",
+    .details = "Without -o it prints each instruction with its pc.\n\nExamples:\n  lockstep disasm "
+               "my-case\n  lockstep disasm my-case -o text-case",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .groups = WITH_SET,
+    .options = options,
+    .parse_option = parse_option,
+    .run = run_disasm};
