@@ -128,6 +128,9 @@ void *lockstep_attach(const char *isa_name, const char *design, int slice) {
     cosim_probe *probe = allocate_zeroed(1, sizeof *probe);
     cosim *self = probe->owner = driven ? driven : passive_join(isa_name, design);
     self->attached++;
+    // A probe gives its own path, and is bound into the design.
+    if (!self->instance && strchr(design, '.'))
+        self->instance = format_string("%.*s", (int)(strrchr(design, '.') - design), design);
     if (self->isa && !isa_answers_to(self->isa, isa_name))
         cosim_fail(self, "%s: the probe is for the ISA '%s', not '%s'", design, isa_name,
                    self->isa->name);

@@ -49,6 +49,7 @@ typedef struct cosim {
     bool is_strict, runs_to_end;
     event_log_writer *log;
     cosim_hooks hooks;
+    char *instance; // The design's place in the hierarchy, if a probe has given it.
 
     cosim_slice slices[ISA_MAX_SLICES];
     uint64_t cycle, last_event_cycle;

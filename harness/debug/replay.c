@@ -4,6 +4,7 @@
 
 #include "harness/debug/wave.h"
 #include "harness/run/run.h"
+#include "harness/support/json_fields.h"
 
 static const struct {
     const char *name, *meaning;
@@ -87,6 +88,18 @@ static void compare(const run_result *recorded, run_result *result, replay_outco
 // A run that lasts longer than this gets only all ones and all zeros.
 enum { LONGEST_SHORT_RUN = 100000, UNIFORM_SETS = 2, SPARE_CYCLES = 1000 };
 
+const char *power_up_of(const trace *recorded) {
+    const json_t *identity = recorded->result->design;
+    const json_t *command = json_object_get(identity, "command_line");
+    // A testbench of the user's starts from zeros, unless it is told otherwise.
+    const char *plusarg = command ? "+verilator+rand+reset+0"
+                                  : json_string_value(json_object_get(identity, "power_up"));
+    for (size_t i = 0; json_is_string(json_array_get(command, i)); i++)
+        if (starts_with(json_string_value(json_array_get(command, i)), "+verilator+rand+reset+"))
+            plusarg = json_string_value(json_array_get(command, i));
+    return plusarg;
+}
+
 const char *power_up_search(const trace *recorded, const design *built) {
     static const char *const plusargs[] = {"+verilator+rand+reset+1", "+verilator+rand+reset+0",
                                            "+verilator+seed+1",       "+verilator+seed+2",
@@ -103,7 +116,7 @@ const char *power_up_search(const trace *recorded, const design *built) {
     for (size_t i = 0; i < count; i++) {
         run_result *result =
             run_case(recorded->source, &brief,
-                     &(run_options){.extra_plusarg = plusargs[i], .output_path = "/dev/null"});
+                     &(run_options){.power_up = plusargs[i], .output_path = "/dev/null"});
         bool is_alike = divergence_has_signature(result->divergence, wanted->signature);
         result_free(result);
         if (is_alike)
@@ -115,13 +128,16 @@ const char *power_up_search(const trace *recorded, const design *built) {
 static run_result *run_again(const trace *recorded, const design *built,
                              const replay_options *options, const char *plusarg,
                              cycle_window *window) {
-    run_options how = {.trace_path = options->trace_path, .extra_plusarg = plusarg};
+    run_options how = {.trace_path = options->trace_path, .power_up = plusarg};
     return options->wave_path ? wave_run(recorded, built, options, how, window)
                               : run_case(recorded->source, built, &how);
 }
 
-// Only this release's runs on one Verilator give a flip-flop the same first value in every build.
+// One Verilator gives a flip-flop the same first value in every build, but did not for version 1.
 static bool has_recorded_power_up(const run_result *recorded, const run_result *result) {
+    const char *plusarg = get_text(result->design, "power_up");
+    if (ends_with(plusarg, "+reset+0") || ends_with(plusarg, "+reset+1"))
+        return true;
     return json_object_get(recorded->design, "identity") &&
            json_equal(json_object_get(recorded->design, "tool_version"),
                       json_object_get(result->design, "tool_version"));
@@ -130,7 +146,8 @@ static bool has_recorded_power_up(const run_result *recorded, const run_result *
 run_result *replay_live(const trace *recorded, const design *built, const replay_options *options,
                         replay_outcome *outcome, FILE *out) {
     cycle_window window;
-    run_result *result = run_again(recorded, built, options, NULL, &window);
+    run_result *result = run_again(recorded, built, options,
+                                   options->keeps_power_up ? NULL : power_up_of(recorded), &window);
     *outcome = outcome_of(recorded->result, result);
     bool is_lost = *outcome == REPLAY_GONE || *outcome == REPLAY_DIFFERENT;
     const char *plusarg =

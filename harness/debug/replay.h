@@ -25,6 +25,8 @@ run_result *replay_live(const trace *recorded, const design *built, const replay
                         replay_outcome *outcome, FILE *out);
 run_result *replay_recorded_events(const trace *recorded, FILE *out);
 
+// The plusarg that gives flip-flops the first values of the recorded run; NULL if its seed does.
+const char *power_up_of(const trace *recorded);
 // A missing reset shows only from some power-up values, and a new build may draw other ones. This
 // tries a few sets, and returns the plusarg of one that gives the trace's signature, or NULL.
 const char *power_up_search(const trace *recorded, const design *built);

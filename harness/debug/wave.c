@@ -148,8 +148,8 @@ static run_result *capture(const trace *recorded, const design *built,
     if (result->verdict == VERDICT_DIVERGED)
         *window = window_around(result, options->wave_cycles);
     if (needs_locating || window->marked != recorded_cycle)
-        result_free(run_with_waves(
-            recorded, built, (run_options){.extra_plusarg = how.extra_plusarg}, path, *window));
+        result_free(run_with_waves(recorded, built, (run_options){.power_up = how.power_up}, path,
+                                   *window));
     return result;
 }
 

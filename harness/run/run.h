@@ -15,6 +15,7 @@ typedef struct {
     uint64_t wave_first, wave_last;
     const char *final_state_directory; // See lockstep_drive.
     const char *extra_plusarg;
+    const char *power_up; // A plusarg that chooses flip-flops' first values, which a trace records.
     const char *output_path;   // Takes what the RTL prints; NULL: stderr.
     bool is_verbose;           // Pass on a testbench's statistics even if the run passes.
     unsigned timeout_seconds;  // Of wall time; 0: the design's --timeout, if it has one.

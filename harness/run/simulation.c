@@ -60,6 +60,9 @@ static _Noreturn void finish(const char *death) {
     run_result *result =
         running.cosim ? cosim_finish(running.cosim, death) : black_box_result(death);
     result->design = simulation_identity(job->built);
+    if (job->options->power_up)
+        set_text(result->design, "power_up", job->options->power_up);
+    result->instance = running.cosim ? running.cosim->instance : NULL;
     result->halted = job->options->run_to_end && running.drive.halted && !death;
     if (result->verdict == VERDICT_INCOMPLETE && result->cycles + 1 >= running.drive.max_cycles)
         result_explain(result, "the limit of %" PRIu64 " cycles was reached; see --max-cycles",
@@ -127,7 +130,7 @@ static void add_timing_plusargs(json_t *table, uint64_t seed) {
 }
 
 static void prepare_drive(const simulation_job *job) {
-    enum { OWN_ARGUMENTS = CASE_ARGUMENTS + 6 };
+    enum { OWN_ARGUMENTS = CASE_ARGUMENTS + 7 };
     const design_options *settings = &job->built->options;
     const run_options *options = job->options;
     json_t *timing = job->built->binding->timing_plusargs;
@@ -148,6 +151,8 @@ static void prepare_drive(const simulation_job *job) {
     for (size_t i = 0; i < job->built->plusarg_count; i++)
         add_argument(job->built->plusargs[i]);
     add_timing_plusargs(timing, running.drive.timing_seed);
+    if (options->power_up)
+        add_argument(options->power_up);
     if (options->extra_plusarg)
         add_argument(options->extra_plusarg);
     if (running.drive.final_state_directory)

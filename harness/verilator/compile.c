@@ -57,6 +57,25 @@ static bool add_unit(compilation *build, const char *kind, size_t number, byte_b
     return written;
 }
 
+// An older Verilator draws first values in the order of the variables, which waves or any edit
+// change. So each draw is preceded by a call of drivers/first_values.h with its variable's name.
+static void add_with_seeded_draws(byte_buffer *unit, char *text) {
+    buffer_print(
+        unit, "void lockstep_seed_variable(const char *, const char *) __attribute__((weak));\n");
+    for (char *line; (line = strsep(&text, "\n"));) {
+        const char *statement = line + strspn(line, " "), *name = strstr(line, "vlSelf->");
+        if (name && (starts_with(statement, "VL_RAND_RESET_W(") ||
+                     (name == statement && strstr(line, " = VL_RAND_RESET_")))) {
+            name += strlen("vlSelf->");
+            buffer_print(
+                unit,
+                "if (lockstep_seed_variable) lockstep_seed_variable(vlSelf->name(), \"%.*s\");",
+                (int)strcspn(name, " .[)"), name);
+        }
+        buffer_print(unit, "%s\n", line);
+    }
+}
+
 static bool add_units(compilation *build, const string_list *generated, bool is_cold) {
     byte_buffer unit = {0}, text = {0};
     size_t full = FIRST_UNIT_BYTES, number = 0;
@@ -67,7 +86,10 @@ static bool add_units(compilation *build, const string_list *generated, bool is_
         if (starts_with(name, "Vdut") && ends_with(name, ".cpp") &&
             ends_with(name, "__Slow.cpp") == is_cold) {
             added = file_read(path, SIZE_MAX, &text, build->why);
-            buffer_append(&unit, text.bytes, text.size);
+            if (added && is_cold)
+                add_with_seeded_draws(&unit, (char *)text.bytes);
+            else
+                buffer_append(&unit, text.bytes, text.size);
             buffer_free(&text);
         }
         if (added && unit.size && (unit.size >= full || !*path)) {

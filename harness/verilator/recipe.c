@@ -1,5 +1,6 @@
 #include "harness/verilator/recipe.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,8 +47,21 @@ bool request_gather(build_request *request, const design *target, failure *why) 
     return true;
 }
 
+// Enough for the model's arrays. Each element is a line of C++, so large memories stay out.
+static uint64_t elements_to_trace(const isa_config *config) {
+    enum { VERILATOR_DEFAULT = 32, MOST_TRACED = 4096 };
+    uint64_t most = VERILATOR_DEFAULT;
+    for (unsigned space = 0; space < isa_of(config)->space_count; space++) {
+        space_extent extent = isa_extent(config, space);
+        if (extent.columns <= MOST_TRACED && extent.rows * extent.columns <= MOST_TRACED)
+            most = larger(most, extent.rows * extent.columns);
+    }
+    return most;
+}
+
 bool request_configure(build_request *request, const isa_config *config, failure *why) {
     const design_binding *binding = request->target->binding;
+    request->traced_elements = elements_to_trace(config);
     return parameters_evaluate(&binding->parameters, binding->isa, config, &request->parameters,
                                why) &&
            find_driver(request, why) && verilator_find(&request->tool, why);
@@ -76,8 +90,12 @@ static void add_our_flags(const build_request *request, string_list *flags) {
     strings_add_words(flags, binding_runs_testbench(target->binding)
                                  ? "--timing"
                                  : "--no-timing -Wwarn-ASSIGNDLY -Werror-STMTDLY");
-    if (target->variant == BUILD_WAVES)
-        strings_add_words(flags, "--trace-fst --trace-structs");
+    if (target->variant == BUILD_WAVES) {
+        strings_add_words(flags, "--trace-fst --trace-structs --trace-max-array");
+        strings_take(flags, format_string("%" PRIu64, request->traced_elements));
+        strings_add(flags, "--trace-max-width"); // For the same arrays, packed.
+        strings_take(flags, format_string("%" PRIu64, request->traced_elements * 64));
+    }
     if (target->variant == BUILD_LINE_COVERAGE)
         strings_add(flags, "--coverage-line");
 }

@@ -18,6 +18,7 @@ typedef struct {
     char *driver, *drivers, *headers; // A file, and the directories that it includes from.
     digest driver_hash;
     verilator tool;
+    uint64_t traced_elements; // Waves leave out the arrays that have more.
 } build_request;
 
 // `request` starts as zero, and is to be freed even after a failure. The first step reads

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "Vdut.h"
+#include "first_values.h"
 #include "lockstep.h"
 #include "power_up.h"
 #include "verilated.h"

@@ -34,7 +34,7 @@ static run_result *run_trial(shrinker *self, const test_case *candidate) {
                     &(run_options){.trace_path = self->trial_trace,
                                    .output_path = "/dev/null",
                                    .timeout_seconds = self->trial_seconds,
-                                   .extra_plusarg = self->power_up});
+                                   .power_up = self->power_up});
 }
 
 static bool fails_alike(const shrinker *self, const run_result *result) {
@@ -118,9 +118,10 @@ static void explain_mismatch(const shrinker *self, const run_result *result) {
 
 bool shrinker_start(shrinker *self, const trace *recorded) {
     const test_case *original = recorded->source;
+    bool keeps_seed = self->options->keeps_timing_seed;
+    self->power_up = keeps_seed ? NULL : power_up_of(recorded);
     run_result *result = run_trial(self, original);
-    if (result->verdict != VERDICT_ERROR && !fails_alike(self, result) &&
-        !self->options->keeps_timing_seed &&
+    if (result->verdict != VERDICT_ERROR && !fails_alike(self, result) && !keeps_seed &&
         (self->power_up = power_up_search(recorded, &self->built))) {
         result_free(result);
         result = run_trial(self, original);

@@ -18,7 +18,7 @@ typedef struct {
     unsigned open_points;    // Those that the design promises, or that the original relied on.
     unsigned guarded_spaces; // In these, a candidate makes no more unwritten reads than the best.
     unsigned trial_seconds;
-    const char *power_up; // A plusarg, if the divergence needs other power-up values in this build.
+    const char *power_up; // As in run_options.
     failure *why;
     bool has_failed; // The output could not be written.
 
