@@ -67,7 +67,8 @@ static void assert_same_offline(const checker *judge, test_case *source, json_t 
                       .inputs = history_inputs(judge)};
     window_write(judge, &recorded.window);
     json_t *again = result_into_json(replay_offline(&recorded));
-    assert_string_equal(get_text(again, "verdict"), "diverged");
+    if (!has_field(again, "divergence") || !json_equal(json_object_get(json_object_get(result, "divergence"),"signature"),json_object_get(json_object_get(again, "divergence"),"signature"))) {/*DBG*/fwrite(recorded.window.bytes,1,recorded.window.size,stderr); json_dumpf(result,stderr,0); json_dumpf(again,stderr,0);}
+assert_string_equal(get_text(again, "verdict"), "diverged");
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (!json_equal(json_object_get(json_object_get(result, "divergence"), fields[i]),
                         json_object_get(json_object_get(again, "divergence"), fields[i])))
@@ -76,6 +77,13 @@ static void assert_same_offline(const checker *judge, test_case *source, json_t 
     result_free(recorded.result);
     json_decref(recorded.inputs);
     buffer_free(&recorded.window);
+}
+
+json_t *concluded_result(checker *judge, test_case *source) {
+    json_t *result = result_into_json(blame_result(judge));
+    if (has_field(result, "divergence"))
+        assert_same_offline(judge, source, result);
+    return result;
 }
 
 json_t *scenario_result(const scenario *run) {
@@ -87,9 +95,7 @@ json_t *scenario_result(const scenario *run) {
     for (char *line = strsep(&rest, ";"); rest; line = strsep(&rest, ";"))
         play_line(judge, run, line);
     free(lines);
-    json_t *result = result_into_json(blame_result(judge));
-    if (has_field(result, "divergence"))
-        assert_same_offline(judge, source, result);
+    json_t *result = concluded_result(judge, source);
     checker_destroy(judge);
     case_destroy(source);
     return result;

@@ -29,7 +29,8 @@ typedef struct {
     const char *events;
 } scenario;
 
-// Also asserts that the trace's window gives the same divergence offline.
+// Both also assert that the trace's window gives the same divergence offline.
+json_t *concluded_result(checker *judge, test_case *source);
 json_t *scenario_result(const scenario *run);
 
 void assert_verdict(const scenario *run, const char *verdict);
