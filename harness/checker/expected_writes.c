@@ -205,8 +205,6 @@ bool expected_land(expected_writes *expected, span_part part, const uint8_t *val
     for (uint32_t k = 0; k < part.count; k++) {
         bool right = all_right || memcmp(values + k * width, wanted + k * width, width) == 0;
         unsigned kept = marks[k] & MARK_REPEATED;
-        if (kept && marks[k] & MARK_LANDED)
-            kept |= MARK_REWRITTEN;
         unlanded -= !(marks[k] & MARK_LANDED);
         wrong = wrong + !right - !!(marks[k] & MARK_WRONG);
         marks[k] = (uint8_t)(kept | (right ? MARK_RIGHT : MARK_WRONG));
@@ -218,11 +216,8 @@ bool expected_land(expected_writes *expected, span_part part, const uint8_t *val
 }
 
 void expected_overwrite(expected_writes *expected, span_part element, const uint8_t *value) {
-    uint8_t *mark = part_marks(expected, element);
     keep_actual(expected, element, value);
-    expected->unlanded++;
-    expected->wrong -= !!(*mark & MARK_WRONG);
-    *mark = (uint8_t)((*mark & MARK_REPEATED) | MARK_OVERWRITTEN);
+    *part_marks(expected, element) |= MARK_OVERWRITTEN;
 }
 
 bool expected_may_overlap(const expected_writes *a, const expected_writes *b) {

@@ -11,11 +11,10 @@ enum {
     MARK_RIGHT = 1, // The last write here had the expected value.
     MARK_WRONG = 2,
     MARK_LANDED = MARK_RIGHT | MARK_WRONG,
-    MARK_REPEATED = 4,  // The model writes it more than once, so a wrong value may be interim.
-    MARK_REWRITTEN = 8, // With MARK_REPEATED: the RTL may have written it again already.
-    // The last write here may have been a rewrite by an instruction that started earlier.
-    MARK_PROVISIONAL = 16,
-    MARK_OVERWRITTEN = 32 // An older instruction wrote here after that.
+    MARK_REPEATED = 4, // The model writes it more than once, so a wrong value may be interim.
+    // The last write here may have been one by an older instruction in the same unit.
+    MARK_PROVISIONAL = 8,
+    MARK_OVERWRITTEN = 16 // Pending, unless an older instruction wrote over its early write.
 };
 
 typedef struct {
@@ -69,7 +68,7 @@ bool expected_land(expected_writes *expected, span_part part, const uint8_t *val
 // The usual write in one step: it is all pending and all right. Otherwise false, with nothing done.
 bool expected_land_as_next(expected_writes *expected, unsigned space, uint64_t address,
                            uint32_t count, const uint8_t *values);
-// Makes a landed element pending again, since `value` was written over it.
+// Notes that `value` may have been written over a pending element's early write.
 void expected_overwrite(expected_writes *expected, span_part element, const uint8_t *value);
 
 // One little-endian element.

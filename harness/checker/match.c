@@ -46,13 +46,6 @@ static bool check_order_against(rob_entry *younger, const rob_entry *older,
         if (!(mark & MARK_LANDED))
             continue;
         const uint8_t *late = (const uint8_t *)write->rest.data + (size_t)k * write->element_bytes;
-        younger->overwritten_by = older->timed.index;
-        younger->overwritten_cycle = write->rest.cycle;
-        // If that write was not really its own, it has yet to make one.
-        if (mark & MARK_PROVISIONAL && !younger->is_done) {
-            expected_overwrite(expected, element, late);
-            continue;
-        }
         note_mismatch(younger, (mismatch){.kind = DIVERGENCE_ORDER,
                                           .space = write->rest.space,
                                           .address = write->rest.address + k,
@@ -100,34 +93,68 @@ static bool may_rewrite(const rob_entry *entry) {
     return entry->expected.landings < entry->expected.most_landings;
 }
 
-// One element that several running instructions write. In order of preference it goes to one whose
-// wrong value it corrects; to the earliest started that has yet to write it, unless it does not fit
-// there and an earlier one still has a repeat to make; or to the last started, as a rewrite.
-static match match_among_several(const unit_state *unit, const pending_write *write) {
-    match last = {0}, repeater = {0};
-    bool has_earlier = false;
-    for (size_t i = 0; i < unit->running.count; i++) {
-        match here = {unit->running.items[i], find_in(unit->running.items[i], write, 1),
-                      has_earlier};
-        if (!here.part.count)
-            continue;
-        has_earlier = true;
-        const expected_writes *expected = &here.entry->expected;
-        uint8_t *mark = part_marks(expected, here.part);
-        bool fits = !write->rest.data || element_value(write->rest.data, write->element_bytes) ==
-                                             expected_value(expected, here.part);
-        if (expected_pending_prefix(expected, here.part))
-            return repeater.entry && !fits && !(*mark & MARK_REPEATED) ? repeater : here;
-        if (*mark & MARK_WRONG && fits && write->rest.data)
-            return here;
-        if (*mark & MARK_REPEATED && fits)
-            *mark |= MARK_REWRITTEN;
-        if ((*mark & (MARK_REPEATED | MARK_REWRITTEN)) == MARK_REPEATED)
-            repeater = here;
-        if (may_rewrite(here.entry) && !unit->is_untracked)
-            last = here;
+static bool is_older(const rob_entry *entry, const rob_entry *other) {
+    return entry->timed.index < other->timed.index;
+}
+
+// The instruction that must write the element next after `entry`, on any unit.
+static match next_writer(const rob_entry *entry, const pending_write *write) {
+    match next = {0};
+    for (size_t i = 0; !next.part.count && i < entry->overlapping_writers.count; i++) {
+        next.entry = entry->overlapping_writers.items[i];
+        next.part = find_in(next.entry, write, 1);
     }
-    return last;
+    return next.part.count ? next : (match){0};
+}
+
+static unsigned mark_of(match element) {
+    return *part_marks(&element.entry->expected, element.part);
+}
+
+static bool fits(match element, const pending_write *write) {
+    return !write->rest.data || element_value(write->rest.data, write->element_bytes) ==
+                                    expected_value(&element.entry->expected, element.part);
+}
+
+// One element that several running instructions write. They must do so in program order, so it
+// stays with its last writer until that has its final value there and the next one is running here.
+// Passing it on that early loses nothing: the next takes any further rewrites as its own.
+static match match_among_several(const unit_state *unit, const pending_write *write) {
+    match last = {0}, first_pending = {0};
+    for (size_t i = 0; i < unit->running.count; i++) {
+        match here = {unit->running.items[i], find_in(unit->running.items[i], write, 1), false};
+        if (here.part.count && mark_of(here) & MARK_LANDED) {
+            if (!last.entry || is_older(last.entry, here.entry))
+                last = here;
+        } else if (here.part.count &&
+                   (!first_pending.entry || is_older(here.entry, first_pending.entry))) {
+            first_pending = here;
+        }
+    }
+    if (!last.entry)
+        return first_pending;
+    match next = next_writer(last.entry, write);
+    bool is_next_here = next.entry && next.entry == first_pending.entry;
+    bool can_rewrite = may_rewrite(last.entry) && !unit->is_untracked;
+    if (!can_rewrite || (next.entry && mark_of(next) & MARK_LANDED))
+        return first_pending.entry || !can_rewrite ? first_pending : last;
+    next.is_provisional = true;
+    last.is_provisional = mark_of(last) & MARK_PROVISIONAL;
+    return is_next_here && mark_of(last) & MARK_RIGHT ? next : last;
+}
+
+// Should a younger instruction of the unit turn out never to make this write, which an older one
+// did not want, then it made it here, too early.
+static void suspect_younger(match taker, const pending_write *write) {
+    match next = next_writer(taker.entry, write);
+    if (!next.entry || !next.entry->start_sequence || next.entry->is_done ||
+        next.entry->timed.unit != write->rest.unit || mark_of(next) & MARK_LANDED)
+        return;
+    if (!(mark_of(next) & MARK_OVERWRITTEN) && (fits(taker, write) || !fits(next, write)))
+        return;
+    expected_overwrite(&next.entry->expected, next.part, write->rest.data);
+    next.entry->overwritten_by = taker.entry->timed.index;
+    next.entry->overwritten_cycle = write->rest.cycle;
 }
 
 static match match_on_unit(const unit_state *unit, const pending_write *write, uint32_t count) {
@@ -136,8 +163,12 @@ static match match_on_unit(const unit_state *unit, const pending_write *write, u
         rob_entry *entry = unit->running.items[i];
         if (!expected_meets(&entry->expected, write->rest.space, write->rest.address, count))
             continue;
-        if (found.entry)
-            return match_among_several(unit, write);
+        if (found.entry) {
+            found = match_among_several(unit, write);
+            if (found.entry && write->rest.data)
+                suspect_younger(found, write);
+            return found;
+        }
         found.entry = entry;
     }
     if (found.entry)
@@ -252,6 +283,9 @@ bool match_plain_write(const checker *self, checked_slice *slice, const event *w
         self->isa->spaces[write->space].owner == OWNER_INSTRUCTION)
         return false;
     rob_entry *entry = unit->running.items[0];
+    for (size_t i = 1; i < unit->running.count; i++)
+        if (is_older(unit->running.items[i], entry))
+            return false;
     for (size_t i = 0; i < entry->overlapping_writers.count; i++)
         if (entry->overlapping_writers.items[i]->expected.landings)
             return false;

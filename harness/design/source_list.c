@@ -252,14 +252,16 @@ static bool read_list(reading *self, const char *path, list_place place) {
     return valid;
 }
 
-// A checkout stands for the binding's directories within it.
+// A checkout stands for the binding's paths within it. Revisions differ, so any two mark one.
 static bool add_given(reading *self, const char *given) {
     const string_list *parts = &self->binding->checkout_sources;
     string_list paths = {0};
-    for (char *path;
-         paths.count < parts->count && (path = existing(given, parts->items[paths.count], ""));)
-        strings_take(&paths, path);
-    if (!paths.count || paths.count < parts->count) {
+    for (size_t i = 0; i < parts->count; i++) {
+        char *path = existing(given, parts->items[i], "");
+        if (path)
+            strings_take(&paths, path);
+    }
+    if (paths.count < 2) {
         strings_free(&paths);
         strings_take(&paths, path_absolute(given));
     }

@@ -59,7 +59,10 @@ static bool is_missing(const char *directory) {
 
 bool baseline_apply(plan *work, const char *output_directory, failure *why) {
     const char *directory = work->settings->baseline;
-    if (same_text(directory, output_directory) || store_is_same(directory, output_directory))
+    char *output = path_absolute(output_directory);
+    bool is_itself = same_text(directory, output) || store_is_same(directory, output);
+    free(output);
+    if (is_itself)
         return fail(why, "%s: a night cannot be its own baseline; give -o a new directory",
                     output_directory);
     if (is_missing(directory)) {

@@ -158,7 +158,7 @@ class StreamBench {
 
     // Tells the checker whose fault a silence is, so that a probe need not watch the ports.
     unsigned poll() {
-        if (has_held_up)
+        if (has_held_up || (!is_offering && !probe.unfinished()))
             probe.stall();
         if (is_offering && !has_reported_offer && !probe.unfinished()) {
             probe.offer(offered());

@@ -15,7 +15,7 @@ check "the headers stand alone and both libraries link" libraries_link "$PREFIX"
 flags_name_installed_files() {
     local word
     expect_exit 0 "$PREFIX/bin/lockstep" flags --dut npu --ports-only
-    expect_text "^[^ ]+ $PREFIX/share/lockstep/rtl_bind/dpi/lockstep_pkg.sv .*ports_only/"
+    expect_text "^(-[^ ]+ )+$PREFIX/share/lockstep/rtl_bind/dpi/lockstep_pkg.sv .*ports_only/"
     expect_text " $PREFIX/lib/liblockstep.so -LDFLAGS -Wl,-rpath,$PREFIX/lib\$"
     for word in $(<"$SCRATCH/out"); do [[ $word == -* || -f $word ]]; done
 }

@@ -4,7 +4,7 @@ source scripts/test_lib.sh
 
 # is_as_expected TRACE SIGNATURE INDEX
 is_as_expected() {
-    local filter="(.divergence | .signature == \"$2\" and .index == $3)"
+    local filter="(.divergence | (.signature_v1 // .signature) == \"$2\" and .index == $3)"
     expect_exit 0 "$LOCKSTEP" show "$1"
     expect_text "signature $2"
     expect_exit 1 env PATH=/nonexistent VERILATOR=/nonexistent "$LOCKSTEP" replay "$1" --offline --json

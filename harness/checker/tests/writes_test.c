@@ -93,6 +93,16 @@ static void one_unit_may_overlap_two_instructions_on_one_word(void **state) {
                    "pass");
 }
 
+static void a_swap_within_one_unit_is_out_of_order(void **state) {
+    (void)state;
+    scenario run = {{{FILL(4, 1, 0x3f800000), FILL(4, 1, 0x40000000), HALT}},
+                    .events = ISSUE_THREE "4 0 start 1 3; 5 0 start 0 3; 6 0 tmem 3 4 40000000;"
+                                          "7 0 tmem 3 4 3f800000; 8 0 done 0; 9 0 done 1;" FINISH};
+    json_t *found = assert_blamed(&run, "order", 0, 1);
+    assert_string_equal(get_text(found, "actual"), "0x3f800000");
+    json_decref(found);
+}
+
 static void a_victim_names_who_overwrote_its_operand(void **state) {
     (void)state;
     scenario run = {{{ST(64, 4, 1), FILL(4, 1, 0x3f800000), HALT}},
@@ -150,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_stray_write_counts_even_if_it_changes_nothing),
         cmocka_unit_test(a_write_from_an_idle_unit_blames_its_last_instruction),
         cmocka_unit_test(one_unit_may_overlap_two_instructions_on_one_word),
+        cmocka_unit_test(a_swap_within_one_unit_is_out_of_order),
         cmocka_unit_test(a_victim_names_who_overwrote_its_operand),
         cmocka_unit_test(an_audit_blames_the_last_writer),
         cmocka_unit_test(an_audit_passes_over_a_write_in_flight),

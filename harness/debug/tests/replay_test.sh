@@ -55,9 +55,9 @@ writes_waves_of_those_cycles_alone() {
     expect_json ".wave | .first_cycle * 10 == $first and .last_cycle * 10 + 5 >= $last
         and .marked_cycle * 10 == $marker and $marker < $last"
     while read -r signal; do
-        grep -qE "^[$]var .* $signal " "$SCRATCH/w.vcd"
+        grep -qF " $signal " "$SCRATCH/w.vcd"
         signals=$((signals + 1))
-    done < <(sed -n 's/^TOP.*\.\([a-z_]*\).*/\1/p' "$SCRATCH/new dir/w.gtkw")
+    done < <(sed -n 's/\[[0-9]*:0]$//; s/^TOP.*\.//p' "$SCRATCH/new dir/w.gtkw")
     [ "$signals" -ge 5 ]
 }
 
@@ -85,7 +85,7 @@ git_finds_the_commit_at_fault() {
     git bisect reset
     git checkout -q HEAD~2
     expect_exit 0 "$LOCKSTEP" replay --git-bisect "$SCRATCH/night.trace"
-    expect_text "hash has changed"
+    expect_text "design has changed"
     git checkout -q HEAD~1
     expect_exit 125 "$LOCKSTEP" replay --git-bisect "$SCRATCH/night.trace"
     rm npu.sv

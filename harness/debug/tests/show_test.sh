@@ -28,14 +28,16 @@ names_the_culprit() {
 
 next_commands_can_be_pasted() {
     local odd="$SCRATCH/it's \$HOME; a trace.trace"
-    cp traces/npu-weight.trace "$odd"
+    expect_exit 1 "$LOCKSTEP" run --dut demo-npu --mutant npu-wrong-bank --seed 1 --trace "$odd"
     expect_exit 0 "$LOCKSTEP" show "$odd"
     bash -c "$(grep ' shrink ' "$SCRATCH/out")"
-    [ -s "${odd%.trace}-small.trace" ]
+    expect_exit 0 "$LOCKSTEP" show "${odd%.trace}-small.trace"
+    [ "$(grep -c ' shrink ' "$SCRATCH/out")" = 0 ]
 }
 
 extracted_case_fails_again() {
-    expect_exit 0 "$LOCKSTEP" show traces/otpu-accumulator.trace --extract "$SCRATCH/x" "$@" --json
+    expect_exit 0 "$LOCKSTEP" show traces/otpu-accumulator.trace --extract "$SCRATCH/x" "$@"
+    expect_exit 1 "$LOCKSTEP" replay traces/otpu-accumulator.trace --json
     local recorded
     recorded=$(jq -c '{divergence, design}' "$SCRATCH/out")
     [ -e "$SCRATCH/x/prog_0.$([ $# -eq 0 ] && echo hex || echo s)" ]

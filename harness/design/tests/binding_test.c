@@ -43,7 +43,7 @@ static void a_bad_binding_names_the_cause(void **state) {
          "'gpu' is neither a binding file nor a bundled design: demo-npu"},
         {"{\"extends\": \"npu\", \"probe\": []}", "unknown key \"probe\""},
         {"{\"extends\": \"npu\", \"probes\": \"a.sv\"}", "\"probes\" must be a list of paths"},
-        {"{\"extends\": \"npu\", \"isa\": \"x86\"}", "no known ISA"},
+        {"{\"extends\": \"npu\", \"isa\": \"x86\"}", "not otpu or npu"},
         {"{\"extends\": \"npu\", \"top\": \"a b\"}", "no module's name"},
         {"{\"extends\": \"npu\", \"driver\": \"otpu\"}", "must be npu or testbench"},
         {"{\"extends\": \"npu\", \"parameters\": {\"N\": \"S\"}}", "parameter N must be"},

@@ -84,7 +84,7 @@ static void a_directory_gives_only_what_the_top_needs(void **state) {
     expect("rtl", "./rtl/../rtl/vendor.sv",
            "rtl/types.sv rtl/deep/leaf.V rtl/top.sv rtl/vendor.sv ");
     how = ARRANGE_WITH_BINDS;
-    expect("rtl", NULL, "rtl/types.sv rtl/board.sv rtl/checks.sv rtl/deep/leaf.V rtl/top.sv ");
+    expect("rtl", NULL, "rtl/checks.sv rtl/types.sv rtl/board.sv rtl/deep/leaf.V rtl/top.sv ");
 }
 
 static void one_of_several_declarations_is_chosen(void **state) {

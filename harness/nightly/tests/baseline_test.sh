@@ -65,9 +65,9 @@ old_night_is_reported_whole() {
     expect_json --slurpfile old "$OLD/report.json" '
         def tidy: walk(if type == "object" then del(.trace, .replay) else . end) |
                   .coverage.groups[].covered |= sort;
-        tidy as $new | $old[0] | tidy | . as $then |
+        tidy as $new | $old[0] | tidy | . as $before |
         all(paths(type != "object" and type != "array"); . as $path |
-            ($then | getpath($path)) == ($new | getpath($path)))'
+            ($before | getpath($path)) == ($new | getpath($path)))'
     diff <(ls "$OLD/traces") <(ls copied/traces)
     echo '[{"signature": "1:*", "reason": "known"}]' >all.json
     expect_exit 0 "$LOCKSTEP" report copied --waivers all.json

@@ -24,13 +24,12 @@ static json_t *behave(const void *context, case_id id) {
 
 static void every_task_gets_a_result(void **state) {
     (void)state;
-    static const char *const messages[] = {"answer", "died: Killed", "exit code 3",
-                                           "not end in time"};
+    static const char *const messages[] = {"answer", "died: Killed", "exit code 3", "time limit"};
     pool *workers = pool_create(BEHAVIOURS);
     failure why;
     for (uint64_t i = 0; i < BEHAVIOURS; i++)
         assert_true(
-            pool_start(workers, (task){behave, NULL, {0, i}, i == HANGS ? 0 : NO_DEADLINE}, &why));
+            pool_start(workers, (task){behave, NULL, {0, i}, i == HANGS ? 1 : NO_DEADLINE}, &why));
     assert_false(pool_has_room(workers));
     unsigned ended = 0;
     for (task_ending ending; !pool_is_idle(workers);) {

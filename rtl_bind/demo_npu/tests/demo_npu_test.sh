@@ -11,6 +11,9 @@ declare -A FIRST_WRONG=(
     [npu-last-column-skipped]=11 [npu-result-wrong-lane]=11 [npu-int8-unsigned]=12
     [npu-unsigned-product]=13 [npu-opcode-ignored]=14 [npu-bug-001]=16
     [npu-narrow-accumulator]=50 [npu-result-sign]=50 [npu-precision-sticks]=51
+    [npu-valid-waits-for-ready]=6 [npu-last-lane-unheld]=6 [npu-late-result]=6
+    [npu-state-no-reset]=null [npu-lane-no-reset]=6 [npu-bank-no-reset]=null
+    [npu-reset-to-int16]=null [npu-last-weight-no-reset]=null [npu-activations-no-reset]=null
 )
 
 run() { "$LOCKSTEP" run --json --trace "$SCRATCH/run.trace" "$@"; }

@@ -16,10 +16,12 @@ same_on_both_kernels() {
 
 # mutants_agree DUT STEP: tries every STEPth mutant.
 # One build holds every mutant. Runs in which a mutant does not show stand for the clean design.
+# A port's first value differs between the kernels, so the mutant that leaves one alone is left out.
 mutants_agree() {
     local name
     for name in $("$LOCKSTEP" mutants --json | jq -r --arg dut "$1" \
-        '.mutants[] | select(.dut == $dut and (.set | length) == 0) | .name' | sed -n "1~$2p"); do
+        '.mutants[] | select(.dut == $dut and (.set | length) == 0) | .name' |
+        grep -v npu-lane-no-reset | sed -n "1~$2p"); do
         same_on_both_kernels --dut "$1" --mutant "$name" --seed 1 --length 100
         jq -r .verdict "$SCRATCH/out" >>"$SCRATCH/$1.verdicts"
     done
