@@ -108,7 +108,8 @@ static void merging_ignores_order_and_repeats(void **state) {
     }
     assert_true(json_equal(forward, backward));
     json_t *summary = coverage_summary(forward);
-    assert_int_equal(get_number(summary, "hit"), 6); // Two pairs, a dependence and three mnemonics.
+    assert_int_equal(get_number(summary, "hit"),
+                     7); // Two pairs, a dependence, its delay and three mnemonics.
 
     json_t *total = json_object();
     coverage_merge(total, NULL);

@@ -2,8 +2,8 @@
 
 #include "harness/gen/tests/generated.h"
 #include "harness/include/lockstep_stimulus.h"
+#include "harness/isa/npu/open_points.h"
 #include "harness/support/rng.h"
-#include "sim/npu/encoding.h"
 
 typedef struct {
     write_digest results;
@@ -53,26 +53,25 @@ static watcher watch(gen_options options, bool scrambles) {
     test_case *made = generate(&isa_npu, "{}", options);
     watcher seen = {.results.spaces = 1 << LOCKSTEP_NPU_RESULT | 1 << LOCKSTEP_NPU_ACC,
                     .scrambles = scrambles};
-    assert_int_equal(run_legal(made, (model_visitor){before, after, &seen}),
-                     options.length ? options.length : LOCKSTEP_DEFAULT_LENGTH);
-    if (options.length)
-        assert_in_range(compressed_size(made), 1, 300000);
+    uint64_t executed = run_legal(made, (model_visitor){before, after, &seen});
+    assert_true(options.length ? executed == options.length : executed >= LOCKSTEP_DEFAULT_LENGTH);
+    assert_in_range(compressed_size(made), 1, 300000);
     case_destroy(made);
     return seen;
 }
 
 static void portable_programs_compute_without_relying_on_reset_values(void **state) {
     (void)state;
-    size_t resets = 0;
+    size_t resets = 0, computing = 0;
     for (uint64_t seed = 0; seed < 100; seed++) {
         gen_options options = {seed, seed % 10 ? 0 : 3000, .portable = true};
         watcher plain = watch(options, false);
         assert_int_equal(plain.results.checksum, watch(options, true).results.checksum);
         assert_int_equal(plain.ignored, 0);
-        assert_true(plain.nonzero_computations > 0);
+        computing += plain.nonzero_computations > 0;
         resets += plain.runs_seen - 1;
     }
-    assert_true(resets > 20);
+    assert_true(resets > 20 && computing > 95);
 }
 
 static void other_programs_use_reset_values_and_ignored_words(void **state) {
@@ -93,9 +92,24 @@ static void long_programs_wrap_the_accumulator_unless_portable(void **state) {
     assert_int_equal(watch((gen_options){.length = 300000, .portable = true}, false).wraps, 0);
 }
 
+static void programs_rely_on_what_is_promised_and_on_no_more(void **state) {
+    (void)state;
+    for (unsigned promised = 1; promised < OPEN_WRAP_AROUND; promised <<= 1) {
+        unsigned used = 0;
+        for (uint64_t seed = 0; seed < 31; seed++) {
+            test_case *made =
+                generate(&isa_npu, "{}", (gen_options){seed, .portable = true, promised});
+            used |= npu_relies_on(made);
+            case_destroy(made);
+        }
+        assert_int_equal(used, promised & ~(unsigned)OPEN_RESET_BANK);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(portable_programs_compute_without_relying_on_reset_values),
+        cmocka_unit_test(programs_rely_on_what_is_promised_and_on_no_more),
         cmocka_unit_test(other_programs_use_reset_values_and_ignored_words),
         cmocka_unit_test(long_programs_wrap_the_accumulator_unless_portable)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,6 +67,18 @@ static void any_configuration_gives_a_legal_program_or_names_what_is_too_small(v
     assert_in_range(refused, 1, 90);
 }
 
+static void every_profile_is_legal_in_every_configuration(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 31 * COUNT_OF(configurations); seed++) {
+        if (strcmp(gen_profile_name(&isa_otpu, seed), "short") == 0)
+            continue;
+        test_case *made =
+            generate(&isa_otpu, configurations[seed / 31], (gen_options){.seed = seed});
+        assert_true(run_legal(made, (model_visitor){0}) >= 200);
+        case_destroy(made);
+    }
+}
+
 static void long_programs_stay_small(void **state) {
     (void)state;
     expect_legal_and_exact(generate(&isa_otpu, "{}", (gen_options){.length = 100000}), 100000);
@@ -134,7 +146,7 @@ static census census_of(uint64_t seeds, gen_options options) {
 
 static void results_are_often_awkward_but_do_not_decay(void **state) {
     (void)state;
-    const census both[] = {census_of(40, (gen_options){0}),
+    const census both[] = {census_of(40, (gen_options){.length = 200}),
                            census_of(2, (gen_options){.length = 30000})};
     for (const census *seen = both; seen < both + COUNT_OF(both); seen++) {
         assert_in_range(seen->nans * 1000 / seen->words, 2, 120);
@@ -147,6 +159,8 @@ static void results_are_often_awkward_but_do_not_decay(void **state) {
 static void known_divergences_appear_only_when_asked_for(void **state) {
     (void)state;
     census usual = census_of(40, (gen_options){.length = 1000});
+    assert_int_equal(usual.odd_quantizer_inputs + usual.overlapping_mms, 0);
+    usual = census_of(62, (gen_options){0});
     assert_int_equal(usual.odd_quantizer_inputs + usual.overlapping_mms, 0);
     census asked = census_of(10, (gen_options){.length = 1000, .known_divergences = true});
     assert_true(asked.odd_quantizer_inputs > 0 && asked.overlapping_mms > 0);
@@ -182,6 +196,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(programs_are_legal_and_exactly_as_long_as_asked),
         cmocka_unit_test(any_configuration_gives_a_legal_program_or_names_what_is_too_small),
+        cmocka_unit_test(every_profile_is_legal_in_every_configuration),
         cmocka_unit_test(long_programs_stay_small),
         cmocka_unit_test(results_are_often_awkward_but_do_not_decay),
         cmocka_unit_test(known_divergences_appear_only_when_asked_for),

@@ -1,4 +1,5 @@
 // Coverage holes steer the generator. The model stands in for a design.
+#include <fnmatch.h>
 #include <string.h>
 
 #include "harness/coverage/coverage.h"
@@ -42,13 +43,23 @@ static json_t *after_seeds(const json_t *total, const isa *set, gen_options opti
     return sum;
 }
 
-// Without those that need a design's timing.
-static json_t *untimed_holes(const json_t *total, const isa *set) {
+static const char *const timed[] = {"*.held",      "[RW]A[RW].*", "delay.*", "waits_for.*",
+                                    "same_beat.*", "stall.*",     "idle.*",  NULL};
+// A seed's profile reaches these, and steering does not.
+static const char *const long_tailed[] = {"footprint.*", "acc.row*", "mac.*",
+                                          "all.*",       "run.*",    NULL};
+
+static bool matches(const char *const *patterns, const char *name) {
+    while (*patterns && fnmatch(*patterns, name, 0) != 0)
+        patterns++;
+    return *patterns;
+}
+
+static json_t *untimed_holes(const json_t *total, const isa *set, bool with_long_tails) {
     json_t *summary = coverage_summary(total), *holes = coverage_holes(summary, set);
     for (size_t i = json_array_size(holes); i-- > 0;) {
         const char *name = json_string_value(json_array_get(holes, i));
-        if (strstr(name, ".held") || !strncmp(name, "RAW.", 4) || !strncmp(name, "WAR.", 4) ||
-            !strncmp(name, "WAW.", 4))
+        if (matches(timed, name) || (!with_long_tails && matches(long_tailed, name)))
             json_array_remove(holes, i);
     }
     json_decref(summary);
@@ -56,7 +67,7 @@ static json_t *untimed_holes(const json_t *total, const isa *set) {
 }
 
 static size_t holes_left(json_t *total, const isa *set) {
-    json_t *holes = untimed_holes(total, set);
+    json_t *holes = untimed_holes(total, set, false);
     size_t count = json_array_size(holes);
     json_decref(holes);
     json_decref(total);
@@ -66,7 +77,7 @@ static size_t holes_left(json_t *total, const isa *set) {
 static void expect_steering(const isa *set, uint64_t length, uint64_t seeds) {
     json_t *empty = json_object();
     json_t *baseline = after_seeds(empty, set, (gen_options){.length = length}, seeds);
-    json_t *holes = untimed_holes(baseline, set);
+    json_t *holes = untimed_holes(baseline, set, false);
     gen_options next = {.seed = seeds, .length = length};
     size_t plain = holes_left(after_seeds(baseline, set, next, seeds), set);
     next.holes = holes;
@@ -81,7 +92,7 @@ static void expect_steering(const isa *set, uint64_t length, uint64_t seeds) {
 static void holes_close_much_sooner_when_steered_toward(void **state) {
     (void)state;
     expect_steering(&isa_otpu, 200, 60);
-    expect_steering(&isa_npu, 200, 6);
+    expect_steering(&isa_npu, 200, 3);
 }
 
 static void every_bin_called_reachable_is_reached(void **state) {
@@ -90,12 +101,19 @@ static void every_bin_called_reachable_is_reached(void **state) {
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         json_t *total = json_object();
         for (uint64_t seed = 0; seed < 200; seed++) {
-            json_t *holes = untimed_holes(total, sets[i]);
+            json_t *holes = untimed_holes(total, sets[i], false);
             if (!seed || json_array_size(holes))
                 add_run(total, sets[i], (gen_options){seed, .length = 400, .holes = holes});
             json_decref(holes);
         }
-        assert_int_equal(holes_left(total, sets[i]), 0);
+        for (uint64_t seed = 0; seed < 1000; seed++)
+            if (strcmp(gen_profile_name(sets[i], seed), "short") != 0 && (seed < 600 || i))
+                add_run(total, sets[i], (gen_options){.seed = seed});
+        json_t *holes = untimed_holes(total, sets[i], true);
+        if (json_array_size(holes))
+            fail_msg("%s\n", json_dumps(holes, 0));
+        json_decref(holes);
+        json_decref(total);
     }
 }
 

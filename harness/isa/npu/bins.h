@@ -5,9 +5,14 @@
 #include "harness/include/lockstep_stimulus.h"
 
 enum {
-    BINS_NPU_PAIR,       // command, next command, precision, whether the first was held up
-    BINS_NPU_DATA,       // load command, precision, value
-    BINS_NPU_ACCUMULATOR // sign, width
+    BINS_NPU_PAIR,        // command, next command, precision, whether the first was held up
+    BINS_NPU_DATA,        // load command, precision, value
+    BINS_NPU_ACCUMULATOR, // sign, width
+    BINS_NPU_ROW_WIDTH,   // row, sign, the bits that its accumulator needs
+    BINS_NPU_MULTIPLIER,  // row, column, pair of extreme operands
+    BINS_NPU_WHOLE_ROW,   // row, precision, pair of extreme operands
+    BINS_NPU_RUN,         // command, length
+    BINS_NPU_WAIT         // stall or idle, cycles
 };
 enum { DATA_LOWEST, DATA_MINUS_ONE, DATA_ZERO, DATA_HIGHEST, DATA_OTHER };
 

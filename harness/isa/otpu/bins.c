@@ -28,6 +28,12 @@ static const char *const depths[] = {"depth1", "depth2", "depth3", "depth4"};
 static const char *const trips[] = {"skipped", "once", "repeated"};
 static const char *const counted[] = {"", "register"};
 
+static const char *const delays[] = {"to15", "to63", "to255", "more"};
+static const char *const sharers[] = {"2", "3", "4", "5_or_more"};
+static const char *const memories[] = {"tmem", "dram"};
+static const char *const accesses[] = {"read", "write"};
+static const char *const footprint_sizes[] = {"sixteenth", "half"};
+
 uint32_t bin_opcode(const lockstep_bin *wanted) {
     static const uint8_t opcodes[BINS_COUNT] = {[BINS_STREAM] = OTPU_STREAM,
                                                 [BINS_VOP] = OTPU_VOP,
@@ -137,4 +143,11 @@ const lockstep_bin_family otpu_bin_families[] = {
     [BINS_LOOP] = {"loops",
                    "LOOP",
                    {LOCKSTEP_AXIS(depths), LOCKSTEP_AXIS(trips), LOCKSTEP_AXIS(counted)}},
+    [BINS_DELAY] = {"hazards", "delay", {LOCKSTEP_AXIS(kinds), LOCKSTEP_AXIS(delays)}},
+    [BINS_SHARING] = {"hazards", "waits_for", {LOCKSTEP_AXIS(sharers)}},
+    [BINS_NEIGHBOUR] = {"hazards", "same_beat", {LOCKSTEP_AXIS(memories)}},
+    [BINS_FOOTPRINT] = {"footprints",
+                        "footprint",
+                        {LOCKSTEP_AXIS(memories), LOCKSTEP_AXIS(accesses),
+                         LOCKSTEP_AXIS(footprint_sizes)}},
     {0}};

@@ -13,7 +13,11 @@ typedef enum {
     BINS_ACCUMULATOR, // sign, width
     BINS_DEPENDENCE,  // kind, older unit, younger unit
     BINS_LOOP,        // depth from 0, trips up to 2, whether a register adds to the count
-    BINS_COUNT        // Those that follow from the table come after these.
+    BINS_DELAY, // kind of dependence, cycles from the older one's start to the younger one's issue
+    BINS_SHARING,   // how many older instructions in flight it depends on
+    BINS_NEIGHBOUR, // memory
+    BINS_FOOTPRINT, // memory, read or write, its size
+    BINS_COUNT      // Those that follow from the table come after these.
 } otpu_family;
 
 enum { GATE_CONSTANT, GATE_SLOT, GATE_ONE };

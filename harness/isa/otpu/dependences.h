@@ -11,7 +11,7 @@ enum { DEPENDENCE_WINDOW = 32 };
 typedef struct {
     effects effects;
     unsigned unit;
-    uint64_t done_cycle;
+    uint64_t start_cycle, done_cycle;
 } earlier_instruction;
 
 // One slice's last retired instructions, without their data. Zero is a valid empty value.
@@ -20,8 +20,7 @@ typedef struct {
     unsigned next;
 } dependence_window;
 
-// The family's axes are the kind, the older unit and the younger unit.
-void sample_dependences(lockstep_hits *hits, unsigned family, dependence_window *window,
+void sample_dependences(lockstep_hits *hits, dependence_window *window,
                         const lockstep_retired *retired);
 void dependence_window_free(dependence_window *window);
 

@@ -156,6 +156,35 @@ static void sample_shapes(const sampler *self, lockstep_hits *hits, const uint32
                     dimension, dimension_edge(dimension_range_of(&self->config, dimension), size)});
 }
 
+// A footprint's size is from its first element to its last, as a share of the memory.
+static void sample_footprint(const otpu_sizes *config, lockstep_hits *hits, unsigned space,
+                             bool is_write, uint64_t size) {
+    bool is_dram = space == LOCKSTEP_OTPU_DRAM;
+    uint64_t whole = is_dram ? config->dram_bytes : smaller(config->tmem_words, 1 << 17);
+    if ((is_dram || space == LOCKSTEP_OTPU_TMEM) && size >= whole / 16)
+        lockstep_hit(hits, BINS_FOOTPRINT, (lockstep_bin_at){is_dram, is_write, size >= whole / 2});
+}
+
+static void sample_footprints(const otpu_sizes *config, lockstep_hits *hits,
+                              const effects *record) {
+    for (const effects_region *read = record->reads; read < record->reads + record->read_count;
+         read++)
+        sample_footprint(config, hits, read->space, false,
+                         (read->rows - 1) * read->stride + read->count);
+    uint64_t lowest[LOCKSTEP_MAX_SPACES], past_highest[LOCKSTEP_MAX_SPACES] = {0};
+    for (const effects_write *write = record->writes; write < record->writes + record->write_count;
+         write++) {
+        lowest[write->space] = past_highest[write->space]
+                                   ? smaller(lowest[write->space], write->address)
+                                   : write->address;
+        past_highest[write->space] =
+            larger(past_highest[write->space], write->address + write->count);
+    }
+    for (unsigned space = 0; space < LOCKSTEP_MAX_SPACES; space++)
+        if (past_highest[space])
+            sample_footprint(config, hits, space, true, past_highest[space] - lowest[space]);
+}
+
 static void on_retire(void *context, lockstep_hits *hits, const lockstep_retired *retired) {
     sampler *self = context;
     slice_sampler *slice = &self->slices[retired->slice];
@@ -164,7 +193,8 @@ static void on_retire(void *context, lockstep_hits *hits, const lockstep_retired
         sample_notes(hits, retired->instruction,
                      &slice->notes[(slice->retired - 1) % MOST_IN_FLIGHT]);
     sample_accumulators(hits, BINS_ACCUMULATOR, retired->effects, LOCKSTEP_OTPU_ACC);
-    sample_dependences(hits, BINS_DEPENDENCE, &slice->window, retired);
+    sample_footprints(&self->config, hits, retired->effects);
+    sample_dependences(hits, &slice->window, retired);
 }
 
 static void *create(const lockstep_config *config) {

@@ -14,56 +14,29 @@ static bool chance(npu_builder *self, uint32_t percent) {
     return rng_percent(&self->random, percent);
 }
 
-static int32_t edge_value(const npu_builder *self, unsigned edge) {
-    int32_t lowest = self->known.precision == NPU_INT16 ? -8192 : -128;
-    const int32_t values[] = {[DATA_LOWEST] = lowest,
-                              [DATA_MINUS_ONE] = -1,
-                              [DATA_ZERO] = 0,
-                              [DATA_HIGHEST] = -lowest - 1};
-    return values[edge];
-}
-
-static int32_t any_value(npu_builder *self) {
-    if (chance(self, 25))
-        return edge_value(self, rng_below(&self->random, DATA_OTHER));
-    return (int32_t)rng_below(&self->random, 1 << 14);
-}
-
-static void load_anywhere(npu_builder *self, unsigned command, int32_t data) {
-    uint32_t place = rng_below(&self->random, NPU_LANES * NPU_LANES);
-    gen_npu_load(self, command, place / NPU_LANES, place % NPU_LANES, data);
-}
-
-static void emit_command(npu_builder *self, unsigned command) {
-    if (command == NPU_LOAD_W || command == NPU_LOAD_A)
-        load_anywhere(self, command, any_value(self));
-    else if (command == NPU_SET_PREC)
-        gen_npu_precision(self, chance(self, 50));
-    else
-        gen_npu_command(self, command);
-}
-
 static void emit_mixed_commands(npu_builder *self) {
     for (uint32_t count = rng_between(&self->random, 2, 16); count; count--)
-        emit_command(self, rng_below(&self->random, NPU_NOP + 1));
+        gen_npu_any(self, rng_below(&self->random, NPU_NOP + 1));
 }
 
-// A portable program can only use columns that it has loaded in full.
+// Unless the weights are reset, a program can only use columns that it has loaded in full.
 static void load_tile(npu_builder *self, uint32_t budget, bool is_extreme) {
-    bool is_tall = self->is_portable || chance(self, 30);
+    bool is_tall = !npu_promises(self, OPEN_RESET_WEIGHT) || chance(self, 30);
     uint32_t lines = (uint32_t)smaller(larger(1, budget / NPU_LANES), NPU_LANES);
     uint32_t rows = is_tall ? NPU_LANES : lines, columns = is_tall ? lines : NPU_LANES;
+    uint32_t signs = (uint32_t)rng_next(&self->random);
     uint32_t first_row = rng_below(&self->random, NPU_LANES),
              first_column = rng_below(&self->random, NPU_LANES);
     for (uint32_t row = first_row; row < first_row + rows; row++)
         for (uint32_t column = first_column; column < first_column + columns; column++)
-            gen_npu_load(self, NPU_LOAD_W, row % NPU_LANES, column % NPU_LANES,
-                         is_extreme ? edge_value(self, row % 2 ? DATA_HIGHEST : DATA_LOWEST)
-                                    : any_value(self));
+            gen_npu_load(
+                self, NPU_LOAD_W, row % NPU_LANES, column % NPU_LANES,
+                is_extreme ? gen_npu_edge_value(self, signs >> row & 1 ? DATA_HIGHEST : DATA_LOWEST)
+                           : gen_npu_any_value(self));
     gen_npu_command(self, NPU_SWAP);
     for (uint32_t column = first_column; column < first_column + columns; column++)
         gen_npu_load(self, NPU_LOAD_A, 0, column % NPU_LANES,
-                     is_extreme ? edge_value(self, DATA_LOWEST) : any_value(self));
+                     is_extreme ? gen_npu_edge_value(self, DATA_LOWEST) : gen_npu_any_value(self));
 }
 
 static void emit_tile(npu_builder *self) {
@@ -84,16 +57,19 @@ static void emit_long_accumulation(npu_builder *self) {
 
 static void fill_hole(npu_builder *self, const lockstep_bin *hole) {
     if (hole->form) {
-        emit_command(self, npu_command(*hole->words));
+        gen_npu_any(self, npu_command(*hole->words));
     } else if (hole->family == BINS_NPU_PAIR) {
         gen_npu_precision(self, hole->at[2]);
-        emit_command(self, hole->at[0]);
-        emit_command(self, hole->at[1]);
+        gen_npu_any(self, hole->at[0]);
+        gen_npu_any(self, hole->at[1]);
     } else if (hole->family == BINS_NPU_DATA && hole->at[2] != DATA_OTHER) {
         gen_npu_precision(self, hole->at[1]);
-        load_anywhere(self, hole->at[0], edge_value(self, hole->at[2]));
-    } else {
+        gen_npu_load(self, hole->at[0], rng_below(&self->random, NPU_LANES),
+                     rng_below(&self->random, NPU_LANES), gen_npu_edge_value(self, hole->at[2]));
+    } else if (hole->family == BINS_NPU_ACCUMULATOR) {
         emit_long_accumulation(self);
+    } else {
+        emit_mixed_commands(self); // The others are for the long profiles to fill.
     }
 }
 
@@ -140,22 +116,72 @@ static void emit_random_program(npu_builder *self) {
     }
 }
 
+static void emit_command_runs(npu_builder *self) {
+    enum { MOST_RUN_BITS = 12 };
+    while (self->emitted < self->length) {
+        emit_phrases(self, 30);
+        gen_npu_command_run(self, rng_below(&self->random, NPU_NOP + 1), MOST_RUN_BITS);
+    }
+}
+
+static void emit_extremes(npu_builder *self) {
+    gen_npu_extremes(self, NPU_INT16);
+    gen_npu_extremes(self, NPU_INT8);
+    emit_phrases(self, self->length - self->emitted);
+}
+
+static void emit_deep_accumulation(npu_builder *self) {
+    gen_npu_deep_accumulation(self);
+    emit_phrases(self, self->length - self->emitted);
+}
+
+typedef struct {
+    const char *name, *timing;
+    uint64_t length;
+    void (*emit)(npu_builder *self);
+} profile;
+
+// Both periods are prime, since a shard of a night takes every Nth seed.
+static profile profile_of(uint64_t seed) {
+    uint64_t turn = seed % 31;
+    if (seed % 499 == 40)
+        return (profile){"deep-accumulation", "full-speed", NPU_WRAPPING_STEPS + 1000,
+                         emit_deep_accumulation};
+    if (turn == 30)
+        return (profile){"long", "mixed", 3000, emit_random_program};
+    if (turn == 29)
+        return (profile){"extremes", "mixed", 1500, emit_extremes};
+    if (turn >= 27)
+        return (profile){"command-runs", turn % 2 ? "full-speed" : "mixed", 6000,
+                         emit_command_runs};
+    const char *timing = turn >= 24 ? "long-waits" : turn >= 22 ? "full-speed" : "mixed";
+    return (profile){turn >= 22 ? timing : "short", timing, LOCKSTEP_DEFAULT_LENGTH,
+                     emit_random_program};
+}
+
+static const char *profile_name(uint64_t seed) {
+    return profile_of(seed).name;
+}
+
 static const char *generate(const lockstep_generation *job) {
     rng seeded = {job->seed};
-    npu_builder self = {job,
-                        {rng_next(&seeded)},
-                        .is_portable = job->scope.promised != ~0U,
-                        .length = job->length ? job->length : LOCKSTEP_DEFAULT_LENGTH};
+    npu_builder self = {job, {rng_next(&seeded)}, .length = job->length};
     self.hole_random = seeded.state;
-    if (job->workload == LOCKSTEP_NO_WORKLOAD) {
+    if (job->workload != LOCKSTEP_NO_WORKLOAD) {
+        self.length = larger(1, job->length / GEMM_LENGTH) * GEMM_LENGTH;
+        for (rng start = self.random; self.emitted < self.length; self.random = start)
+            gen_npu_gemm(&self);
+    } else if (job->length) {
         emit_random_program(&self);
-        return NULL;
+    } else {
+        profile chosen = profile_of(job->seed);
+        lockstep_case_set_timing(job->target, chosen.timing);
+        self.length = chosen.length;
+        chosen.emit(&self);
     }
-    self.length = larger(1, job->length / GEMM_LENGTH) * GEMM_LENGTH;
-    for (rng start = self.random; self.emitted < self.length; self.random = start)
-        gen_npu_gemm(&self);
     return NULL;
 }
 
 static const char *const kernel_names[] = {"gemm", NULL};
-const lockstep_generator generator_npu = {generate, .workloads = kernel_names};
+const lockstep_generator generator_npu = {generate, .workloads = kernel_names,
+                                          .profile = profile_name};

@@ -47,7 +47,21 @@ void gen_note_register(builder *self, uint8_t reg, bool is_known, uint32_t value
         self->now.registers[reg] = (register_facts){.is_known = is_known, .value = value};
 }
 
+bool gen_goes_large(builder *self) {
+    bool goes = self->plan->may_be_large && chance(self, 25);
+    self->plan->may_be_large &= !goes;
+    return goes;
+}
+
+// Its highest bit is any from 2^8 on, and often the only one.
+static uint32_t large_number(builder *self, unsigned most_bits) {
+    uint32_t top = 1U << between(self, 8, most_bits - 1);
+    return top + between(self, 0, chance(self, 50) ? 9 : top - 1);
+}
+
 static uint32_t random_size(builder *self, dimension_range range, uint32_t usual) {
+    if (gen_goes_large(self))
+        return large_number(self, range.tile ? 15 : 11);
     uint32_t roll = between(self, 0, 199);
     if (roll < 6)
         return 0;
@@ -74,6 +88,8 @@ uint32_t gen_size(builder *self, otpu_dimension dimension, uint32_t usual) {
 }
 
 uint32_t gen_stride(builder *self, uint32_t width) {
+    if (gen_goes_large(self))
+        return (uint32_t)larger(width, large_number(self, 16) | 1U << between(self, 12, 15));
     if (chance(self, 55))
         return width;
     if (chance(self, 4))

@@ -22,18 +22,18 @@ typedef struct {
     uint64_t first, size;
 } span;
 
-// Where instructions work. `wild` follows `tame`.
+// Where instructions work. `raw` follows `clean`.
 typedef struct {
-    span tame, wild;
+    span clean, raw;
 } arena;
 
 // The same for every slice.
 typedef struct {
     arena tmem, dram;
-    arena far_dram;        // At the top of DRAM, and zero at first, so it costs no file size.
-    span sink;             // Below all else, and never read.
-    span ordinary, themes; // Values to load; never written.
-    span code, constants;  // Handed out as the program grows.
+    arena far_dram; // At the top of DRAM, and zero at first, so it costs no file size.
+    span sink;      // Below all else, and never read.
+    span ordinary, distributions; // Values to load; never written.
+    span code, constants;         // Handed out as the program grows.
 } memory_layout;
 
 // A loop's cursor holds value + step * iteration, which is at most value + spread.
@@ -63,10 +63,20 @@ typedef struct {
     uint32_t skippable; // How many more instructions may be in loops that never run.
 } slice_facts;
 
+typedef enum {
+    PROFILE_SHORT,
+    PROFILE_LONG,
+    PROFILE_LARGE,
+    PROFILE_CROWDED,
+    PROFILE_SWEEP
+} program_profile;
+
 typedef struct {
     const lockstep_generation *job;
     rng *random;
     uint64_t length; // The default is filled in.
+    program_profile profile;
+    bool may_be_large; // One size or stride of this attempt may be, so that its cost stays bounded.
     uint32_t arguments[OTPU_ARGUMENTS];
     otpu_sizes config;
     memory_layout layout;
@@ -153,6 +163,8 @@ uint8_t gen_any_register(builder *self);
 uint8_t gen_writable_register(builder *self); // R0 if there is none.
 void gen_note_register(builder *self, uint8_t reg, bool is_known, uint32_t value);
 
+// True once in an attempt at most, and only in PROFILE_LARGE.
+bool gen_goes_large(builder *self);
 // A size for `dimension`: mostly up to `usual`, sometimes at an edge.
 uint32_t gen_size(builder *self, otpu_dimension dimension, uint32_t usual);
 // A row stride for rows of `width` that do not overlap.

@@ -152,6 +152,7 @@ static uint32_t attempt(scope where, uint32_t budget) {
         before[i] = where.slices[i].now;
     where.slices->plan->aim =
         lockstep_pick_hole(where.slices->plan->job, &where.slices->plan->random->state);
+    where.slices->plan->may_be_large = where.slices->plan->profile == PROFILE_LARGE;
     emit_anything(where, budget);
 
     uint64_t length = where.slices->now.executed - before[0].executed;

@@ -27,11 +27,13 @@ static uint32_t addend_for(builder *self, uint32_t a) {
 }
 
 static void make_pair(builder *self, uint32_t function, uint32_t *a, uint32_t *b) {
-    static const value_theme themes[] = {THEME_ORDINARY, THEME_ORDINARY, THEME_CLOSE,
-                                         THEME_TINY,     THEME_HUGE,     THEME_BOUNDARIES};
-    value_theme theme = themes[between(self, 0, COUNT_OF(themes) - 1)];
-    *a = gen_value(self->plan->random,
-                   otpu_vop_uses_b(function) || chance(self, 30) ? theme : THEME_BOUNDARIES);
+    static const value_distribution distributions[] = {VALUES_ORDINARY, VALUES_ORDINARY,
+                                                       VALUES_CLOSE,    VALUES_TINY,
+                                                       VALUES_HUGE,     VALUES_BOUNDARIES};
+    value_distribution distribution = distributions[between(self, 0, COUNT_OF(distributions) - 1)];
+    *a =
+        gen_value(self->plan->random,
+                  otpu_vop_uses_b(function) || chance(self, 30) ? distribution : VALUES_BOUNDARIES);
     *b = function == OTPU_VOP_MUL ? factor_for(self, *a) : addend_for(self, *a);
     if (fp32_is_nan(*b))
         *b = FP32_NAN;

@@ -51,21 +51,22 @@ static void add_host_write(builder *self, uint64_t address, uint32_t value, uint
 // Returns the flag's address; the payload follows it.
 static uint64_t make_mailbox(builder *self, const wait_test *test, uint32_t payload_words) {
     uint32_t first_contents[1 + MOST_PAYLOAD_WORDS] = {test->failing};
-    gen_values(self->plan->random, THEME_WHOLE, first_contents + 1, payload_words);
+    gen_values(self->plan->random, VALUES_WHOLE, first_contents + 1, payload_words);
     uint64_t flag = gen_constant(self, first_contents, 4 * (1 + (uint64_t)payload_words), 4);
     uint64_t cycle = self->now.executed * between(self, 10, 40);
     cycle += between(self, 50, 400);
     if (chance(self, 30))
         add_host_write(self, flag, test->failing ^ ~test->mask, cycle - 40);
     for (uint64_t word = 1; word <= payload_words; word++)
-        add_host_write(self, flag + 4 * word, gen_value(self->plan->random, THEME_ORDINARY), cycle);
+        add_host_write(self, flag + 4 * word, gen_value(self->plan->random, VALUES_ORDINARY),
+                       cycle);
     add_host_write(self, flag, test->passing, cycle);
     return flag;
 }
 
 static void emit_wait(builder *self, operand flag, const wait_test *test) {
     draft wait = {OTPU_WAITW, test->compare, .a = flag, .w4 = test->mask};
-    wait.b = gen_place(self, (placement){.zone = ZONE_WILD, .size = 1});
+    wait.b = gen_place(self, (placement){.zone = ZONE_RAW, .size = 1});
     wait.c = gen_operand(self, test->reference);
     wait.w5 = chance(self, 40) ? 0 : between(self, 1, 20);
     wait.w6 = chance(self, 80) ? 0 : LONG_TIMEOUT;

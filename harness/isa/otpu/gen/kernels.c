@@ -168,7 +168,7 @@ static void deltanet(kernel *self) {
 const char *const kernel_names[] = {"rmsnorm", "softmax", "mlp", "attention", "deltanet", NULL};
 static void (*const kernels[])(kernel *self) = {rmsnorm, softmax, mlp, attention, deltanet};
 
-// A kernel writes only tame values, so it may use any part of TMEM.
+// A kernel writes only clean values, so it may use any part of TMEM.
 static void emit_kernel(builder *out, size_t choice) {
     kernels[choice](&(kernel){.out = out});
     memset(out->now.tiles, 0, sizeof out->now.tiles);

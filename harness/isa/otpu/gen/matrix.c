@@ -71,9 +71,9 @@ static uint8_t weight_offset(builder *self) {
 }
 
 static void fill_scale_row(builder *self, uint32_t format, uint8_t *row, uint32_t size) {
-    uint32_t scale = gen_value(self->plan->random, THEME_ORDINARY) - (9U << 23);
+    uint32_t scale = gen_value(self->plan->random, VALUES_ORDINARY) - (9U << 23);
     if (chance(self, 8))
-        scale = gen_value(self->plan->random, between(self, 0, THEME_ODD_NAN));
+        scale = gen_value(self->plan->random, between(self, 0, VALUES_ODD_NAN));
     memcpy(row, &scale, sizeof scale);
     for (uint32_t i = sizeof scale; i < size; i++) {
         if (format == OTPU_NVFP4)
@@ -106,13 +106,19 @@ static void place_scales(builder *self, const mm_shape *mm, draft *next) {
     free(rows);
 }
 
-static void place_weights(builder *self, const mm_shape *mm, draft *next) {
+static void place_weights(builder *self, mm_shape *mm, draft *next) {
     uint32_t block = self->plan->config.block_size;
     uint32_t row_bytes =
         (uint32_t)round_up(mm->blocks * block / (mm->format == OTPU_INT8 ? 1 : 2), block);
+    if (gen_goes_large(self)) {
+        mm->columns = 2;
+        next->w5 =
+            gen_place_far_rows(self, (placement){.size = row_bytes, .alignment = block}, &next->a);
+        return;
+    }
     next->w5 = chance(self, 15) ? block * between(self, 0, 1)
                                 : row_bytes + (chance(self, 25) ? block << between(self, 0, 4) : 0);
-    zone part = chance(self, 60) ? ZONE_WILD : ZONE_ANY;
+    zone part = chance(self, 60) ? ZONE_RAW : ZONE_ANY;
     next->a = gen_place(self, (placement){IN_DRAM, part, extent(mm->columns, next->w5, row_bytes),
                                           .alignment = block, .may_move = true});
 }
@@ -149,15 +155,15 @@ void snippet_mm(builder *self) {
 // Every product is extreme and has the same sign, so the accumulator gets as wide as it can.
 void snippet_wide_mm(builder *self) {
     const otpu_sizes *config = &self->plan->config;
-    uint64_t fitting = self->plan->layout.tmem.tame.size / config->block_size;
+    uint64_t fitting = self->plan->layout.tmem.clean.size / config->block_size;
     uint32_t most = (uint32_t)smaller(smaller(config->act_blocks, UINT8_MAX), fitting);
     if (!require(self, most > 0))
         return;
     mm_shape mm = {OTPU_MM_UNIT, .columns = 2, .rows = 1};
     mm.blocks = chance(self, 50) ? most : between(self, 1, most);
     uint32_t width = mm.blocks * config->block_size;
-    operand row = gen_place(self, (placement){.zone = ZONE_TAME, .size = width});
-    gen_fill(self, row.at, gen_value(self->plan->random, THEME_ORDINARY));
+    operand row = gen_place(self, (placement){.zone = ZONE_CLEAN, .size = width});
+    gen_fill(self, row.at, gen_value(self->plan->random, VALUES_ORDINARY));
     gen_emit(self, (draft){OTPU_QACT, .a = row, .b = literal(halves(1, mm.blocks))});
     gen_note_tile(self, (act_tile){.rows = 1, .blocks = mm.blocks});
 

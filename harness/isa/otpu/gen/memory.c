@@ -16,23 +16,23 @@ static bool span_holds(span outer, span inner) {
 
 static span zone_span(const arena *whole, zone part) {
     if (part == ZONE_ANY)
-        return (span){whole->tame.first, whole->tame.size + whole->wild.size};
-    return part == ZONE_TAME ? whole->tame : whole->wild;
+        return (span){whole->clean.first, whole->clean.size + whole->raw.size};
+    return part == ZONE_CLEAN ? whole->clean : whole->raw;
 }
 
-bool gen_is_tame(const builder *self, memory_kind memory, span at) {
+bool gen_is_clean(const builder *self, memory_kind memory, span at) {
     const memory_layout *layout = &self->plan->layout;
     if (memory == IN_TMEM)
-        return span_holds(layout->tmem.tame, at);
-    return span_holds(layout->dram.tame, at) || span_holds(layout->far_dram.tame, at);
+        return span_holds(layout->tmem.clean, at);
+    return span_holds(layout->dram.clean, at) || span_holds(layout->far_dram.clean, at);
 }
 
-bool gen_is_wild(const builder *self, span tmem) {
-    return span_holds(self->plan->layout.tmem.wild, tmem);
+bool gen_is_raw(const builder *self, span tmem) {
+    return span_holds(self->plan->layout.tmem.raw, tmem);
 }
 
 zone gen_source_zone(builder *self) {
-    return chance(self, 8) ? ZONE_WILD : chance(self, 30) ? ZONE_ANY : ZONE_TAME;
+    return chance(self, 8) ? ZONE_RAW : chance(self, 30) ? ZONE_ANY : ZONE_CLEAN;
 }
 
 void gen_note_use(builder *self, memory_kind memory, span used) {
@@ -44,38 +44,41 @@ void gen_note_use(builder *self, memory_kind memory, span used) {
 static span choose_room(builder *self, const placement *wanted, span near) {
     const memory_layout *layout = &self->plan->layout;
     if (wanted->memory == IN_TMEM) {
-        // Tame results may go anywhere, which gives the longest strides their room.
+        // Clean results may go anywhere, which gives the longest strides their room.
         span room = zone_span(&layout->tmem, wanted->zone);
         bool leaves_arena = wanted->zone == ZONE_ANY && wanted->size > room.size;
         return leaves_arena ? (span){0, self->plan->config.tmem_words} : room;
     }
     span usual = zone_span(&layout->dram, wanted->zone);
     span far = zone_span(&layout->far_dram, wanted->zone);
-    bool is_far = near.size ? near.first >= layout->far_dram.tame.first : chance(self, 8);
+    bool is_far = near.size ? near.first >= layout->far_dram.clean.first : chance(self, 8);
     return is_far || wanted->size > usual.size ? far : usual;
 }
 
-// An overlap of one element at either end is what a scoreboard gets wrong.
+// An overlap of one element at either end is what a scoreboard gets wrong. A neighbour within one
+// beat is what a memory's merging and bypassing get wrong.
 static int64_t start_against(builder *self, span near, uint64_t size) {
     int64_t lowest = (int64_t)near.first - (int64_t)size + 1;
     int64_t highest = (int64_t)(near.first + near.size) - 1;
     uint32_t roll = between(self, 0, 99);
-    if (roll < 45)
+    if (roll < 42)
         return (int64_t)near.first;
-    if (roll < 55)
+    if (roll < 52)
         return lowest;
-    if (roll < 70)
+    if (roll < 66)
         return highest;
-    if (roll < 75)
-        return highest + 1;
+    if (roll < 80) {
+        int64_t gap = chance(self, 50) ? 1 : between(self, 1, chance(self, 50) ? 7 : 60);
+        return roll < 74 ? highest + gap : lowest - gap;
+    }
     return lowest + between(self, 0, (uint32_t)(highest - lowest));
 }
 
 static bool try_span(builder *self, const placement *wanted, bool may_overlap, span *found) {
     span near = {0};
+    uint32_t oldest = self->plan->profile == PROFILE_CROWDED ? 1 : RECENT_SPANS - 1;
     if (may_overlap && chance(self, self->plan->overlap_percent))
-        near =
-            self->now.recent[wanted->memory][between(self, 0, between(self, 1, RECENT_SPANS - 1))];
+        near = self->now.recent[wanted->memory][between(self, 0, between(self, 1, oldest))];
     span room = choose_room(self, wanted, near);
     if (wanted->size > room.size)
         return false;
@@ -109,20 +112,35 @@ operand gen_place(builder *self, placement wanted) {
     return placed;
 }
 
-value_theme gen_theme(builder *self) {
-    if (chance(self, aim_in(self, BINS_VOP) ? 90 : 8))
-        return THEME_SPECIAL;
-    if (!chance(self, self->plan->awkward_percent))
-        return THEME_ORDINARY;
-    return between(self, 0, TAME_THEME_COUNT - 1);
+uint32_t gen_place_far_rows(builder *self, placement row, operand *first) {
+    span low = self->plan->layout.dram.raw, high = self->plan->layout.far_dram.raw;
+    uint64_t alignment = larger(row.alignment, 1);
+    if (!require(self, row.size + alignment <= smaller(low.size, high.size)))
+        return 0;
+    uint64_t start =
+        low.first + between(self, 0, (uint32_t)((low.size - row.size) / alignment)) * alignment;
+    uint64_t last =
+        high.first + between(self, 0, (uint32_t)((high.size - row.size) / alignment)) * alignment;
+    *first = gen_operand(self, start);
+    first->at = (span){start, last + row.size - start};
+    gen_note_use(self, IN_DRAM, (span){last, row.size});
+    return (uint32_t)(last - start);
 }
 
-span gen_theme_span(builder *self, value_theme theme, uint64_t words) {
+value_distribution gen_distribution(builder *self) {
+    if (chance(self, aim_in(self, BINS_VOP) ? 90 : 8))
+        return VALUES_SPECIAL;
+    if (!chance(self, self->plan->awkward_percent))
+        return VALUES_ORDINARY;
+    return between(self, 0, CLEAN_DISTRIBUTIONS - 1);
+}
+
+span gen_distribution_span(builder *self, value_distribution distribution, uint64_t words) {
     const memory_layout *layout = &self->plan->layout;
     span run = layout->ordinary;
-    if (theme != THEME_ORDINARY) {
-        run.size = layout->themes.size / TAME_THEME_COUNT;
-        run.first = layout->themes.first + theme * run.size;
+    if (distribution != VALUES_ORDINARY) {
+        run.size = layout->distributions.size / CLEAN_DISTRIBUTIONS;
+        run.first = layout->distributions.first + distribution * run.size;
     }
     words = smaller(words, run.size / 4);
     uint64_t skipped = between(self, 0, (uint32_t)(run.size / 4 - words));
@@ -141,17 +159,17 @@ operand gen_place_source(builder *self, placement wanted) {
     operand source = gen_place(self, wanted);
     // One NaN spoils a whole sum or a whole quantized row, so wide operands are fresh more often.
     uint32_t percent = self->plan->fresh_percent + (uint32_t)smaller(wanted.size / 2, 55);
-    if (source.at.size > self->plan->layout.tmem.tame.size ||
+    if (source.at.size > self->plan->layout.tmem.clean.size ||
         (!aim_in(self, BINS_VOP) && !chance(self, percent)))
         return source;
-    value_theme theme = gen_theme(self);
-    span values = gen_theme_span(self, theme, source.at.size);
+    value_distribution distribution = gen_distribution(self);
+    span values = gen_distribution_span(self, distribution, source.at.size);
     if (values.size < 4 * source.at.size && !aim_in(self, BINS_VOP))
-        values = gen_theme_span(self, THEME_ORDINARY, source.at.size);
-    if (gen_is_wild(self, source.at)) {
-        span wild = self->plan->layout.dram.wild;
-        values.first = wild.first + 4 * (uint64_t)between(self, 0, (uint32_t)(wild.size / 8));
-        values.size = smaller(values.size, wild.size / 2);
+        values = gen_distribution_span(self, VALUES_ORDINARY, source.at.size);
+    if (gen_is_raw(self, source.at)) {
+        span raw = self->plan->layout.dram.raw;
+        values.first = raw.first + 4 * (uint64_t)between(self, 0, (uint32_t)(raw.size / 8));
+        values.size = smaller(values.size, raw.size / 2);
     }
     gen_load(self, values, source.at.first);
     return source;

@@ -1,15 +1,15 @@
 // Where operands go.
 //
-// The real quantizer differs from the model on a NaN other than 7FC00000. So memory is tame, and
-// never holds such an odd NaN, or wild. Arithmetic makes none; an instruction that passes bits
-// through writes to wild memory unless all that it read was tame.
+// The real quantizer differs from the model on a NaN other than 7FC00000. So memory is clean, and
+// never holds such an odd NaN, or raw. Arithmetic makes none; an instruction that passes bits
+// through writes to raw memory unless all that it read was clean.
 #ifndef HARNESS_ISA_OTPU_GEN_MEMORY_H
 #define HARNESS_ISA_OTPU_GEN_MEMORY_H
 
 #include "harness/isa/otpu/gen/builder.h"
 #include "harness/isa/otpu/gen/values.h"
 
-typedef enum { ZONE_ANY, ZONE_TAME, ZONE_WILD } zone;
+typedef enum { ZONE_ANY, ZONE_CLEAN, ZONE_RAW } zone;
 
 typedef struct {
     memory_kind memory;
@@ -20,8 +20,8 @@ typedef struct {
     span apart[2];      // What it must not meet.
 } placement;
 
-static inline zone zone_for_result(bool is_tame) {
-    return is_tame ? ZONE_ANY : ZONE_WILD;
+static inline zone zone_for_result(bool is_clean) {
+    return is_clean ? ZONE_ANY : ZONE_RAW;
 }
 
 bool spans_meet(span a, span b);
@@ -33,14 +33,17 @@ void gen_fill_dram(builder *self);
 operand gen_place(builder *self, placement wanted);
 // TMEM to read. An LD may first put fresh values there, which keeps NaN from spreading.
 operand gen_place_source(builder *self, placement wanted);
+// Two rows at opposite ends of DRAM, so that their footprint needs the high bits. Returns the
+// stride.
+uint32_t gen_place_far_rows(builder *self, placement row, operand *first);
 zone gen_source_zone(builder *self);
 void gen_note_use(builder *self, memory_kind memory, span used);
-bool gen_is_tame(const builder *self, memory_kind memory, span at);
-bool gen_is_wild(const builder *self, span tmem);
+bool gen_is_clean(const builder *self, memory_kind memory, span at);
+bool gen_is_raw(const builder *self, span tmem);
 
-value_theme gen_theme(builder *self);
-// Up to `words` of the theme's values in DRAM.
-span gen_theme_span(builder *self, value_theme theme, uint64_t words);
+value_distribution gen_distribution(builder *self);
+// Up to `words` of the distribution's values in DRAM.
+span gen_distribution_span(builder *self, value_distribution distribution, uint64_t words);
 void gen_load(builder *self, span dram, uint64_t tmem);
 
 // Puts `bytes` in DRAM that nothing else uses, and returns the address.

@@ -7,7 +7,7 @@
 #include "harness/isa/otpu/gen/memory.h"
 #include "harness/isa/otpu/gen/snippets.h"
 
-enum { CHAIN_LENGTH = 3, SMALLEST_ROOM = 12, LONGEST_PIECE = 120 };
+enum { CHAIN_LENGTH = 3, SMALLEST_ROOM = 12, LONGEST_PIECE = 120, LONG_LENGTH = 3000 };
 enum { FEWEST_IMEM_WORDS = (CHAIN_LENGTH + 2) * OTPU_WORDS }; // Room for a loop of one.
 
 // Sizes are in instructions, and are those of the longest slice.
@@ -153,11 +153,10 @@ static void emit_prologue(program *whole) {
     if (remaining(whole) < 20 || room(whole) < 20)
         return;
     for (builder *self = whole->slices; self < whole->slices + whole->all.count; self++) {
-        span tame = layout->tmem.tame, wild = layout->tmem.wild;
-        gen_load(self, gen_theme_span(self, THEME_ORDINARY, tame.size), tame.first);
-        gen_load(self,
-                 (span){layout->dram.wild.first, smaller(layout->dram.wild.size, 4 * wild.size)},
-                 wild.first);
+        span clean = layout->tmem.clean, raw = layout->tmem.raw;
+        gen_load(self, gen_distribution_span(self, VALUES_ORDINARY, clean.size), clean.first);
+        gen_load(self, (span){layout->dram.raw.first, smaller(layout->dram.raw.size, 4 * raw.size)},
+                 raw.first);
     }
     measure_growth(whole);
 }
@@ -165,6 +164,11 @@ static void emit_prologue(program *whole) {
 static void emit_random_program(program *whole) {
     for (unsigned i = 0; i < whole->all.count; i++)
         gen_fill_dram(&whole->slices[i]);
+    if (whole->plan.profile == PROFILE_SWEEP && room(whole) >= LONGEST_PIECE) {
+        for (unsigned i = 0; i < whole->all.count; i++)
+            gen_delay_sweep(&whole->slices[i]);
+        return;
+    }
     emit_prologue(whole);
     while (remaining(whole) > CHAIN_LENGTH + 1 && emit_piece(whole))
         continue;
@@ -174,6 +178,10 @@ static void emit_random_program(program *whole) {
 static void choose_character(program_plan *plan) {
     plan->overlap_percent = rng_between(plan->random, 40, 95);
     plan->fresh_percent = rng_between(plan->random, 5, 25);
+    if (plan->profile == PROFILE_CROWDED || plan->profile == PROFILE_SWEEP) {
+        plan->overlap_percent = 100;
+        plan->fresh_percent = 0;
+    }
     plan->awkward_percent = rng_between(plan->random, 25, 85);
     gen_choose_snippet_weights(plan);
     for (unsigned i = 0; i < LOCKSTEP_ARGUMENTS; i++) {
@@ -221,11 +229,29 @@ static bool build(program *whole, failure *why) {
     return true;
 }
 
+// The period is prime, since a shard of a night takes every Nth seed.
+static program_profile profile_of(uint64_t seed) {
+    uint64_t turn = seed % 31;
+    return turn == 30   ? PROFILE_LONG
+           : turn == 29 ? PROFILE_SWEEP
+           : turn >= 25 ? PROFILE_LARGE
+           : turn >= 22 ? PROFILE_CROWDED
+                        : PROFILE_SHORT;
+}
+
+static const char *profile_name(uint64_t seed) {
+    static const char *const names[] = {"short", "long", "large", "crowded", "delay-sweep"};
+    return names[profile_of(seed)];
+}
+
 static const char *generate(const lockstep_generation *job) {
     static failure why;
     rng random = {job->seed};
     program *whole = allocate_zeroed(1, sizeof *whole);
-    whole->plan = (program_plan){job, &random, job->length ? job->length : LOCKSTEP_DEFAULT_LENGTH,
+    bool is_free = !job->length && job->workload == LOCKSTEP_NO_WORKLOAD;
+    program_profile profile = is_free ? profile_of(job->seed) : PROFILE_SHORT;
+    uint64_t usual_length = profile == PROFILE_LONG ? LONG_LENGTH : LOCKSTEP_DEFAULT_LENGTH;
+    whole->plan = (program_plan){job, &random, job->length ? job->length : usual_length, profile,
                                  .config = sizes_of(job->scope.config)};
     bool is_built = build(whole, &why);
     for (unsigned i = 0; i < whole->all.count; i++)
@@ -235,5 +261,5 @@ static const char *generate(const lockstep_generation *job) {
 }
 
 static const char *const optional_hardware[] = {"PAIR", "DSTEP", "STREAM", NULL};
-const lockstep_generator generator_otpu = {generate, 1000000000, kernel_names,
-                                           .optional_hardware = optional_hardware};
+const lockstep_generator generator_otpu = {generate, 1000000000, kernel_names, optional_hardware,
+                                           profile_name};

@@ -26,13 +26,14 @@ uint32_t gen_first_block(builder *self, uint32_t blocks) {
 
 // A multiplication on the way in makes every NaN canonical.
 static operand place_rows(builder *self, uint64_t size, bool is_scaled) {
-    bool may_be_wild = is_scaled || self->plan->job->known_divergences;
-    zone part = may_be_wild ? gen_source_zone(self) : ZONE_TAME;
+    bool may_be_raw = is_scaled || self->plan->job->known_divergences;
+    zone part = may_be_raw ? gen_source_zone(self) : ZONE_CLEAN;
     return gen_place_source(self, (placement){.zone = part, .size = size, .may_move = true});
 }
 
 static uint32_t place_scales(builder *self, uint32_t count) {
-    return (uint32_t)gen_place_source(self, (placement){.zone = ZONE_TAME, .size = count}).at.first;
+    return (uint32_t)gen_place_source(self, (placement){.zone = ZONE_CLEAN, .size = count})
+        .at.first;
 }
 
 static operand tile_word(act_tile tile) {
@@ -72,8 +73,8 @@ void gen_quantize_pairs(builder *self, act_tile tile) {
     uint32_t width = tile.blocks * self->plan->config.block_size;
     uint32_t stride = (uint32_t)smaller(between(self, 1, 9), (width - 1) / (tile.rows - 1));
     operand rows =
-        gen_place(self, (placement){.zone = ZONE_TAME, .size = extent(tile.rows, stride, width)});
-    span values = gen_theme_span(self, THEME_ORDINARY, rows.at.size);
+        gen_place(self, (placement){.zone = ZONE_CLEAN, .size = extent(tile.rows, stride, width)});
+    span values = gen_distribution_span(self, VALUES_ORDINARY, rows.at.size);
     require(self, values.size == 4 * rows.at.size);
     gen_load(self, values, rows.at.first);
     gen_fill(self, (span){rows.at.first + width - 1, 1}, fp32_bits((float)between(self, 8, 40)));
@@ -111,8 +112,16 @@ void snippet_qst(builder *self) {
 
     uint64_t scale_bytes = 4 + (qst.flags & OTPU_QST_ROW ? 0 : round_up(blocks, 4));
     uint64_t data_bytes = extent(rows, qst.w6, extent(stored, qst.w7, 1));
-    qst.b = gen_place(self, (placement){IN_DRAM, ZONE_WILD, data_bytes, .may_move = true});
-    qst.c = gen_place(self, (placement){IN_DRAM, ZONE_WILD, rows * scale_bytes, .alignment = 4,
-                                        .apart = {qst.b.at}});
+    placement scales = {IN_DRAM, ZONE_RAW, rows * scale_bytes, .alignment = 4};
+    if (rows == 2 && gen_goes_large(self)) {
+        uint64_t row_bytes = extent(stored, qst.w7, 1);
+        qst.w6 = gen_place_far_rows(self, (placement){.size = row_bytes}, &qst.b);
+        scales.apart[0] = (span){qst.b.at.first, row_bytes};
+        scales.apart[1] = (span){qst.b.at.first + qst.w6, row_bytes};
+    } else {
+        qst.b = gen_place(self, (placement){IN_DRAM, ZONE_RAW, data_bytes, .may_move = true});
+        scales.apart[0] = qst.b.at;
+    }
+    qst.c = gen_place(self, scales);
     gen_emit(self, qst);
 }

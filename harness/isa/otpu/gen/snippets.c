@@ -32,9 +32,10 @@ static void emit_weighted(builder *self) {
     for (uint32_t roll = between(self, 0, total - 1); roll >= weights[chosen]; chosen++)
         roll -= weights[chosen];
     snippets[chosen].emit(self);
-    if (chance(self, snippets[chosen].dram_touches))
+    uint32_t eagerness = self->plan->profile == PROFILE_LARGE ? 5 : 1;
+    if (chance(self, (uint32_t)smaller(eagerness * snippets[chosen].dram_touches, 70)))
         gen_touch(self, IN_DRAM);
-    else if (chance(self, snippets[chosen].tmem_touches))
+    else if (chance(self, eagerness * snippets[chosen].tmem_touches))
         gen_touch(self, IN_TMEM);
 }
 
@@ -50,7 +51,7 @@ static void emit_opcode(builder *self, uint32_t opcode) {
         emit_weighted(self);
 }
 
-static void emit_on_unit(builder *self, unsigned unit) {
+void gen_on_unit(builder *self, unsigned unit) {
     static const uint8_t opcodes[][2] = {[LOCKSTEP_DMA] = {OTPU_LD, OTPU_ST},
                                          [LOCKSTEP_MXU] = {OTPU_MM, OTPU_MM},
                                          [LOCKSTEP_QUANTIZER] = {OTPU_QACT, OTPU_QST},
@@ -62,8 +63,8 @@ static void emit_on_unit(builder *self, unsigned unit) {
 // With nothing else recent, the younger instruction lands on the older one's operands.
 static void emit_dependent_pair(builder *self, unsigned older_unit, unsigned younger_unit) {
     memset(self->now.recent, 0, sizeof self->now.recent);
-    emit_on_unit(self, older_unit);
-    emit_on_unit(self, younger_unit);
+    gen_on_unit(self, older_unit);
+    gen_on_unit(self, younger_unit);
 }
 
 void gen_any_snippet(builder *self) {

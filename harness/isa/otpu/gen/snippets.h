@@ -32,6 +32,10 @@ void gen_choose_snippet_weights(program_plan *plan);
 // Any one of the single-slice snippets, or those that the plan's aim asks for.
 void gen_any_snippet(builder *self);
 
+void gen_on_unit(builder *self, unsigned unit);
+// One pair of dependent instructions, at every delay up to a few hundred cycles.
+void gen_delay_sweep(builder *self);
+
 void gen_touch(builder *self, memory_kind memory);
 
 // Emits a QACT that makes `tile`.
@@ -40,7 +44,7 @@ void gen_quantize_tile(builder *self, act_tile tile);
 void gen_quantize_pairs(builder *self, act_tile tile);
 void gen_note_tile(builder *self, act_tile tile);
 uint32_t gen_first_block(builder *self, uint32_t blocks);
-// Emits an instruction that gives each of these TMEM words the tame `value`.
+// Emits an instruction that gives each of these TMEM words the clean `value`.
 void gen_fill(builder *self, span tmem, uint32_t value);
 
 #endif

@@ -36,12 +36,12 @@ static placement state_placement(const builder *self, const stream_operands *str
 // the state and the operands from one fresh load.
 static void refresh_operands(builder *self, stream_operands *stream, uint64_t slot_words) {
     uint64_t state_words =
-        smaller((uint64_t)stream->rows * stream->columns, self->plan->layout.tmem.tame.size - 1);
+        smaller((uint64_t)stream->rows * stream->columns, self->plan->layout.tmem.clean.size - 1);
     stream->slots = gen_place(
-        self, (placement){.zone = ZONE_TAME, .size = larger(slot_words, state_words) + 1});
+        self, (placement){.zone = ZONE_CLEAN, .size = larger(slot_words, state_words) + 1});
     uint64_t first = stream->slots.at.first;
     gen_note_use(self, IN_TMEM, (span){first, slot_words});
-    gen_load(self, gen_theme_span(self, THEME_ORDINARY, stream->slots.at.size), first);
+    gen_load(self, gen_distribution_span(self, VALUES_ORDINARY, stream->slots.at.size), first);
     gen_emit(self, (draft){OTPU_ST, .a = stream->state, .b = literal(first + 1),
                            .c = literal(state_words)});
     stream->x = gen_operand(self, first + between(self, 0, STATE_COLUMN_UNIT));
@@ -56,12 +56,12 @@ static stream_operands place_operands(builder *self, uint32_t slot_count) {
     stream.columns = STATE_COLUMN_UNIT * (stream.rows > FEW_ROWS ? 1 : units);
     stream.constant_stride = between(self, 1, 8);
     stream.state =
-        gen_place(self, state_placement(self, &stream, chance(self, 90) ? ZONE_TAME : ZONE_ANY));
+        gen_place(self, state_placement(self, &stream, chance(self, 90) ? ZONE_CLEAN : ZONE_ANY));
     uint64_t slot_words = (uint64_t)slot_count * stream.columns;
     if (stream.rows <= FEW_ROWS && chance(self, 70)) {
         refresh_operands(self, &stream, slot_words);
     } else {
-        stream.slots = gen_place_source(self, (placement){.zone = ZONE_TAME, .size = slot_words});
+        stream.slots = gen_place_source(self, (placement){.zone = ZONE_CLEAN, .size = slot_words});
         stream.x = gen_place_source(self, (placement){.size = stream.rows});
         stream.constants = gen_place_source(self, (placement){.size = stream.constant_stride + 1});
     }

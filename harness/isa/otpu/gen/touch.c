@@ -9,11 +9,11 @@
 static void touch_tmem(builder *self, span word) {
     uint32_t roll = between(self, 0, 9);
     if (roll < 4) {
-        gen_fill(self, word, gen_value(self->plan->random, THEME_ORDINARY));
+        gen_fill(self, word, gen_value(self->plan->random, VALUES_ORDINARY));
     } else if (roll < 7) {
-        gen_load(self, gen_theme_span(self, THEME_ORDINARY, 1), word.first);
+        gen_load(self, gen_distribution_span(self, VALUES_ORDINARY, 1), word.first);
     } else {
-        operand copy = gen_place(self, (placement){.zone = ZONE_WILD, .size = 1, .apart = {word}});
+        operand copy = gen_place(self, (placement){.zone = ZONE_RAW, .size = 1, .apart = {word}});
         gen_emit_vop(self, &(vop_draft){OTPU_VOP_COPY, .rows = 1, .columns = 1, .target = copy,
                                         .a = literal(word.first)});
     }
@@ -22,9 +22,9 @@ static void touch_tmem(builder *self, span word) {
 // TMEM as far from the arena as can be, since a footprint there might hold the touch back.
 static operand remote(builder *self, uint64_t size) {
     const arena *busy = &self->plan->layout.tmem;
-    uint64_t words = self->plan->config.tmem_words, first = (busy->tame.first + words / 2) % words;
-    if (first + size > words || spans_meet((span){first, size}, busy->wild))
-        return gen_place(self, (placement){.zone = ZONE_TAME, .size = size});
+    uint64_t words = self->plan->config.tmem_words, first = (busy->clean.first + words / 2) % words;
+    if (first + size > words || spans_meet((span){first, size}, busy->raw))
+        return gen_place(self, (placement){.zone = ZONE_CLEAN, .size = size});
     return literal(first);
 }
 

@@ -10,17 +10,17 @@ static placement dram_words(zone part, uint32_t words) {
 void snippet_ld(builder *self) {
     uint32_t words = gen_size(self, LD_WORDS, 40);
     operand from;
-    bool is_tame = chance(self, 35);
-    if (is_tame) {
-        span values = gen_theme_span(self, gen_theme(self), words);
+    bool is_clean = chance(self, 35);
+    if (is_clean) {
+        span values = gen_distribution_span(self, gen_distribution(self), words);
         words = (uint32_t)(values.size / 4);
         from = gen_operand(self, values.first);
     } else {
         from = gen_place(self, dram_words(gen_source_zone(self), words));
-        is_tame = gen_is_tame(self, IN_DRAM, from.at);
+        is_clean = gen_is_clean(self, IN_DRAM, from.at);
     }
     operand to = gen_place(
-        self, (placement){.zone = zone_for_result(is_tame), .size = words, .may_move = true});
+        self, (placement){.zone = zone_for_result(is_clean), .size = words, .may_move = true});
     gen_emit(self, (draft){.opcode = OTPU_LD, .a = from, .b = to, .c = literal(words)});
 }
 
@@ -28,7 +28,7 @@ void snippet_st(builder *self) {
     uint32_t words = gen_size(self, ST_WORDS, 40);
     operand from = gen_place(
         self, (placement){.zone = gen_source_zone(self), .size = words, .may_move = true});
-    zone part = zone_for_result(gen_is_tame(self, IN_TMEM, from.at));
+    zone part = zone_for_result(gen_is_clean(self, IN_TMEM, from.at));
     operand to = gen_place(self, dram_words(part, words));
     gen_emit(self, (draft){.opcode = OTPU_ST, .a = to, .b = from, .c = literal(words)});
 }
@@ -49,12 +49,12 @@ void snippet_gather(builder *slices, unsigned count) {
     else
         part_stride = gen_stride(lead, rows * row_stride);
     uint64_t size = extent(count, part_stride, extent(rows, row_stride, columns));
-    bool is_tame = chance(lead, 85);
-    span target = gen_place(lead, (placement){.zone = zone_for_result(is_tame), .size = size}).at;
+    bool is_clean = chance(lead, 85);
+    span target = gen_place(lead, (placement){.zone = zone_for_result(is_clean), .size = size}).at;
 
     for (builder *self = slices; self < slices + count; self++) {
         uint32_t source_stride = chance(self, 8) ? 0 : gen_stride(self, columns);
-        operand from = gen_place(self, (placement){.zone = is_tame ? ZONE_TAME : ZONE_ANY,
+        operand from = gen_place(self, (placement){.zone = is_clean ? ZONE_CLEAN : ZONE_ANY,
                                                    .size = extent(rows, source_stride, columns),
                                                    .apart = {target}});
         operand to = gen_operand(self, target.first);

@@ -51,41 +51,41 @@ static uint32_t extreme_bytes(rng *random) {
     return word;
 }
 
-static uint32_t magnitude(rng *random, value_theme theme) {
+static uint32_t magnitude(rng *random, value_distribution distribution) {
     bool is_root = rng_percent(random, 40);
-    switch (theme) {
-    case THEME_WHOLE:
+    switch (distribution) {
+    case VALUES_WHOLE:
         return nudged(random, fp32_bits((float)rng_between(random, 1, is_root ? 8 : 270) / 2), 1);
-    case THEME_SPREAD:
+    case VALUES_SPREAD:
         return is_root ? with_exponent(random, 1, 254) : with_exponent(random, 100, 154);
-    case THEME_CLOSE:
+    case VALUES_CLOSE:
         return nudged(random, FP32_ONE, 1u << rng_below(random, is_root ? FP32_FRACTION_BITS : 3));
-    case THEME_TINY:
+    case VALUES_TINY:
         return is_root ? with_exponent(random, 62, 65) : with_exponent(random, 0, 3);
-    case THEME_HUGE:
+    case VALUES_HUGE:
         return is_root ? with_exponent(random, 189, 192) : with_exponent(random, 249, 254);
-    case THEME_BOUNDARIES:
+    case VALUES_BOUNDARIES:
         return nudged(random, boundaries[rng_below(random, COUNT_OF(boundaries))], 1);
-    case THEME_SPECIAL:
+    case VALUES_SPECIAL:
         return special(random);
-    case THEME_ZEROS:
+    case VALUES_ZEROS:
         return zero_or_denormal(random);
-    case THEME_HALFWAY:
+    case VALUES_HALFWAY:
         return fp32_bits(((float)rng_below(random, 127) + 0.5F) / 127);
-    case THEME_ODD_NAN:
+    case VALUES_ODD_NAN:
         return is_root ? FP32_INFINITY | random_fraction(random) | 1 : special(random);
     default:
         return with_exponent(random, FP32_BIAS - 4, FP32_BIAS + 2);
     }
 }
 
-uint32_t gen_value(rng *random, value_theme theme) {
-    if (theme == THEME_BYTES)
+uint32_t gen_value(rng *random, value_distribution distribution) {
+    if (distribution == VALUES_BYTES)
         return (uint32_t)rng_next(random);
-    if (theme == THEME_EXTREME_BYTES)
+    if (distribution == VALUES_EXTREME_BYTES)
         return extreme_bytes(random);
-    uint32_t bits = magnitude(random, theme);
-    return bits == FP32_NAN && theme != THEME_ODD_NAN ? bits : bits | random_sign(random);
+    uint32_t bits = magnitude(random, distribution);
+    return bits == FP32_NAN && distribution != VALUES_ODD_NAN ? bits : bits | random_sign(random);
 }
 
 // A quantizer's offset needs a whole group that is far below the row's largest value.
@@ -108,11 +108,13 @@ static void fill_band(rng *random, uint32_t *values, size_t count, uint32_t lowe
     }
 }
 
-void gen_values(rng *random, value_theme theme, uint32_t *values, size_t count) {
+void gen_values(rng *random, value_distribution distribution, uint32_t *values, size_t count) {
     for (size_t i = 0; i < count; i++)
-        values[i] = theme == THEME_HALFWAY && i % GROUP == 0 ? FP32_ONE : gen_value(random, theme);
-    if (theme == THEME_SPREAD)
+        values[i] = distribution == VALUES_HALFWAY && i % GROUP == 0
+                        ? FP32_ONE
+                        : gen_value(random, distribution);
+    if (distribution == VALUES_SPREAD)
         fill_groups(random, values, count - count / 4);
-    if (theme == THEME_TINY)
+    if (distribution == VALUES_TINY)
         fill_band(random, values, count / 2, rng_percent(random, 50) ? 0 : rng_below(random, 8));
 }

@@ -8,24 +8,24 @@
 #include "sim/otpu/fp32.h"
 
 typedef enum {
-    THEME_ORDINARY,   // Near 1, with fractions of every length, so that sums and products tie.
-    THEME_WHOLE,      // Integers and halves, and their neighbours.
-    THEME_SPREAD,     // Magnitudes far apart: alignment shifts and quantizer offsets.
-    THEME_CLOSE,      // A few ulps from a power of two: cancellation and carries.
-    THEME_TINY,       // Around the smallest normal number, or its square root.
-    THEME_HUGE,       // Around the largest, or its square root.
-    THEME_BOUNDARIES, // Where a function of the specification changes case.
-    THEME_SPECIAL,    // Each class of operand, equally often.
-    THEME_ZEROS,      // Zeros and denormals of both signs.
-    THEME_HALFWAY,    // A row that quantizes to n + 0.5.
-    TAME_THEME_COUNT, // The themes above hold no NaN but the canonical one.
-    THEME_ODD_NAN = TAME_THEME_COUNT,
-    THEME_BYTES,
-    THEME_EXTREME_BYTES // The ends of the int8 and 4-bit ranges.
-} value_theme;
+    VALUES_ORDINARY,     // Near 1, with fractions of every length, so that sums and products tie.
+    VALUES_WHOLE,        // Integers and halves, and their neighbours.
+    VALUES_SPREAD,       // Magnitudes far apart: alignment shifts and quantizer offsets.
+    VALUES_CLOSE,        // A few ulps from a power of two: cancellation and carries.
+    VALUES_TINY,         // Around the smallest normal number, or its square root.
+    VALUES_HUGE,         // Around the largest, or its square root.
+    VALUES_BOUNDARIES,   // Where a function of the specification changes case.
+    VALUES_SPECIAL,      // Each class of operand, equally often.
+    VALUES_ZEROS,        // Zeros and denormals of both signs.
+    VALUES_HALFWAY,      // A row that quantizes to n + 0.5.
+    CLEAN_DISTRIBUTIONS, // The distributions above hold no NaN but the canonical one.
+    VALUES_ODD_NAN = CLEAN_DISTRIBUTIONS,
+    VALUES_BYTES,
+    VALUES_EXTREME_BYTES // The ends of the int8 and 4-bit ranges.
+} value_distribution;
 
-uint32_t gen_value(rng *random, value_theme theme);
-// Neighbouring values share what makes a row of the theme.
-void gen_values(rng *random, value_theme theme, uint32_t *values, size_t count);
+uint32_t gen_value(rng *random, value_distribution distribution);
+// Neighbouring values share what makes a row of the distribution.
+void gen_values(rng *random, value_distribution distribution, uint32_t *values, size_t count);
 
 #endif

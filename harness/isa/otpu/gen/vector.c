@@ -47,10 +47,10 @@ static operand place_vop_source(builder *self, bool is_read, uint64_t size) {
     placement wanted = {.zone = gen_source_zone(self), .size = size};
     if (is_read)
         return gen_place_source(self, wanted);
-    return gen_operand(self, self->plan->layout.tmem.tame.first);
+    return gen_operand(self, self->plan->layout.tmem.clean.first);
 }
 
-// Returns whether the immediate is tame.
+// Returns whether the immediate is clean.
 static bool choose_immediate(builder *self, vop_draft *vop) {
     static const uint32_t first_columns[] = {0, 0, 1000, 0xfffffff0, 0x7ffffff8, 1 << 24, 1 << 25};
     if (vop->function == OTPU_VOP_ARGMAX) {
@@ -58,40 +58,40 @@ static bool choose_immediate(builder *self, vop_draft *vop) {
         vop->imm = gen_operand(self, chance(self, 15) ? any_word(self) : first);
         return true;
     }
-    bool is_tame = chance(self, 92);
-    value_theme theme = is_tame ? gen_theme(self) : THEME_ODD_NAN;
-    vop->imm = gen_operand(self, gen_value(self->plan->random, theme));
-    if (!is_tame && chance(self, 50))
+    bool is_clean = chance(self, 92);
+    value_distribution distribution = is_clean ? gen_distribution(self) : VALUES_ODD_NAN;
+    vop->imm = gen_operand(self, gen_value(self->plan->random, distribution));
+    if (!is_clean && chance(self, 50))
         vop->imm.reg = gen_any_register(self);
-    return is_tame;
+    return is_clean;
 }
 
 // In place, or for one row a little before it: each word is read before it is written.
-static bool write_over(builder *self, vop_draft *vop, uint32_t width, bool is_tame) {
+static bool write_over(builder *self, vop_draft *vop, uint32_t width, bool is_clean) {
     bool is_over_b = vop->b_mode == OTPU_B_FULL && vop->b.at.size && chance(self, 40);
     span source = is_over_b ? vop->b.at : vop->a.at, other = is_over_b ? vop->a.at : vop->b.at;
     uint32_t stride = is_over_b ? vop->b_stride : vop->a_stride;
     uint32_t shift =
         vop->rows == 1 && width == vop->columns && chance(self, 20) ? between(self, 1, 9) : 0;
-    if (!source.size || source.first < self->plan->layout.tmem.tame.first + shift ||
+    if (!source.size || source.first < self->plan->layout.tmem.clean.first + shift ||
         stride < vop->columns || vop->columns < width)
         return false;
     span target = {source.first - shift, source.size + shift};
-    if (spans_meet(target, other) || !(is_tame || gen_is_wild(self, target)))
+    if (spans_meet(target, other) || !(is_clean || gen_is_raw(self, target)))
         return false;
     vop->target = gen_operand(self, target.first);
     vop->target_stride = stride;
     return true;
 }
 
-static void place_target(builder *self, vop_draft *vop, bool is_tame) {
+static void place_target(builder *self, vop_draft *vop, bool is_clean) {
     bool is_pair = vop->function == OTPU_VOP_ARGMAX;
     uint32_t width = is_pair ? 2 : vop->function >= OTPU_VOP_RSUM ? 1 : vop->columns;
-    if (chance(self, 25) && write_over(self, vop, width, is_tame))
+    if (chance(self, 25) && write_over(self, vop, width, is_clean))
         return;
     vop->target_stride =
         !is_pair && chance(self, 4) ? between(self, 0, width) : gen_stride(self, width);
-    vop->target = gen_place(self, (placement){.zone = zone_for_result(is_tame),
+    vop->target = gen_place(self, (placement){.zone = zone_for_result(is_clean),
                                               .size = extent(vop->rows, vop->target_stride, width),
                                               .apart = {vop->a.at, vop->b.at}});
 }
@@ -119,12 +119,12 @@ void snippet_vop(builder *self) {
     vop.b = place_vop_source(self, reads_b && !is_immediate,
                              vop.b_mode == OTPU_B_COLUMN ? b_width
                                                          : extent(vop.rows, vop.b_stride, b_width));
-    bool has_tame_immediate = choose_immediate(self, &vop);
+    bool has_clean_immediate = choose_immediate(self, &vop);
 
-    bool is_a_tame = !reads_a || gen_is_tame(self, IN_TMEM, vop.a.at);
-    bool is_b_tame =
-        !reads_b || (is_immediate ? has_tame_immediate : gen_is_tame(self, IN_TMEM, vop.b.at));
-    place_target(self, &vop, !passes_bits_through(vop.function) || (is_a_tame && is_b_tame));
+    bool is_a_clean = !reads_a || gen_is_clean(self, IN_TMEM, vop.a.at);
+    bool is_b_clean =
+        !reads_b || (is_immediate ? has_clean_immediate : gen_is_clean(self, IN_TMEM, vop.b.at));
+    place_target(self, &vop, !passes_bits_through(vop.function) || (is_a_clean && is_b_clean));
     gen_emit_vop(self, &vop);
 }
 
