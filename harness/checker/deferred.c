@@ -33,14 +33,14 @@ void deferred_open(checked_slice *slice, rob_entry *entry) {
     entry_list_add(&slice->deferring, entry);
 }
 
-bool deferred_match(checked_slice *slice, const pending_write *write, const rob_entry *rival) {
+bool deferred_match(checked_slice *slice, const pending_write *write, const rob_entry *other) {
     for (size_t i = 0; i < slice->deferring.count; i++) {
         rob_entry *entry = slice->deferring.items[i];
         span_part element =
             expected_find(&entry->deferred, write->rest.space, write->rest.address, 1);
         if (!element.count || *part_marks(&entry->deferred, element) & ~MARK_REPEATED ||
             entry->timed.unit != write->rest.unit || entry->start_sequence > write->sequence ||
-            (rival && rival->start_sequence <= entry->start_sequence))
+            (other && other->start_sequence <= entry->start_sequence))
             continue;
         expected_land(&entry->deferred, element, write->rest.data);
         log_write(entry, write, 1, WRITE_WAS_DEFERRED);

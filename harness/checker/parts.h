@@ -66,8 +66,8 @@ bool check_order(const rob_entry *older, const pending_write *write, uint32_t co
 
 // deferred.c
 void deferred_open(checked_slice *slice, rob_entry *entry);
-// Takes the write's first element, unless `rival`, which may be NULL, has the earlier claim.
-bool deferred_match(checked_slice *slice, const pending_write *write, const rob_entry *rival);
+// Takes the write's first element, unless `other`, which may be NULL, has the earlier claim.
+bool deferred_match(checked_slice *slice, const pending_write *write, const rob_entry *other);
 void deferred_note_overwrite(checked_slice *slice, const rob_entry *writer,
                              const pending_write *write, uint32_t count);
 // Hands a finished instruction the writes that it vouches for.

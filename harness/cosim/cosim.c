@@ -230,5 +230,5 @@ void lockstep_beat(void *probe, unsigned unit, unsigned bytes) {
 unsigned lockstep_mode(void *handle) {
     const cosim *self = ((cosim_probe *)handle)->owner;
     return (self->options.is_passive ? LOCKSTEP_PASSIVE : 0u) |
-           (self->is_strict ? LOCKSTEP_STRICT : 0u);
+           (self->promised == ALL_PROMISED ? LOCKSTEP_STRICT : 0u);
 }

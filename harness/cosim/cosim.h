@@ -46,7 +46,8 @@ typedef struct cosim {
     checker_options options;
     uint64_t audit_every;
     uint64_t audit_each_from; // As in run_options.
-    bool is_strict, runs_to_end;
+    unsigned promised;        // The ISA's open points that the design is held to.
+    bool runs_to_end;
     event_log_writer *log;
     cosim_hooks hooks;
     char *instance; // The design's place in the hierarchy, if a probe has given it.

@@ -5,7 +5,7 @@
 #include "harness/cosim/cosim.h"
 #include "harness/support/bytes.h"
 
-// Far past any instruction memory; it only keeps a wild address from being allocated.
+// Far past any instruction memory; it only keeps a stray address from being allocated.
 enum { MOST_PROGRAM_WORDS = 1 << 26 };
 
 static bool is_running(const cosim *self, unsigned slice) {

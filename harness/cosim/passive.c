@@ -243,6 +243,16 @@ static const isa *choose_isa(const char *name, failure *why) {
     return path && !reference ? NULL : isa_choose(name, reference, why);
 }
 
+static void read_strictness(cosim *self) {
+    const char *text = text_setting("LOCKSTEP_STRICT");
+    uint64_t is_strict;
+    failure why;
+    if (text && parse_number(text, &is_strict))
+        self->promised = is_strict ? ALL_PROMISED : 0;
+    else if (self->isa && !isa_parse_open_points(self->isa, text, &self->promised, &why))
+        cosim_fail(self, "LOCKSTEP_STRICT: %s", why.message);
+}
+
 cosim *passive_join(const char *isa_name, const char *design_name) {
     for (cosim *each = process.instances; each; each = each->next)
         if (strcmp(each->design_name, design_name) == 0 && each->attached)
@@ -259,7 +269,7 @@ cosim *passive_join(const char *isa_name, const char *design_name) {
     self->design_name = copy_string(design_name);
     self->options.hang_cycles = setting(self, "LOCKSTEP_HANG_CYCLES", 1, DEFAULT_HANG_CYCLES);
     self->audit_every = setting(self, "LOCKSTEP_AUDIT_EVERY", 0, DEFAULT_AUDIT_EVERY);
-    self->is_strict = setting(self, "LOCKSTEP_STRICT", 0, 0);
+    read_strictness(self);
     self->keeps_going = setting(self, "LOCKSTEP_KEEP_GOING", 0, 0);
     start_check(self);
     self->next = process.instances;

@@ -321,12 +321,19 @@ static void pass_array(const cosim_probe *probe, event contents, unsigned space,
 
 void lockstep_load(void *probe, unsigned space, uint64_t address, unsigned stride, unsigned count,
                    const uint32_t *data) {
-    passive_resume(((cosim_probe *)probe)->owner);
-    pass_array(
-        probe,
-        (event){
-            .kind = EVENT_LOAD, .address = address, .stride = stride, .count = count, .data = data},
-        space, hold_load);
+    cosim *self = ((cosim_probe *)probe)->owner;
+    passive_resume(self);
+    // A reset value that the design promises is checked, not adopted.
+    bool is_promised = self->promised != ALL_PROMISED && is_valid(probe, 0, space) &&
+                       isa_spaces_with_promised_reset(self->isa, self->promised) >> space & 1;
+    pass_array(probe,
+               (event){.kind = is_promised ? EVENT_AUDIT : EVENT_LOAD,
+                       .cycle = is_promised ? self->cycle : 0,
+                       .address = address,
+                       .stride = stride,
+                       .count = count,
+                       .data = data},
+               space, is_promised ? audit : hold_load);
 }
 
 void lockstep_audit(void *probe, uint64_t cycle, unsigned space, uint64_t address, unsigned stride,

@@ -28,9 +28,13 @@ bool design_apply_mutant_settings(const design_options *options, isa_config *con
 
 static bool gather_facts(const design_options *options, const design_binding *binding,
                          design_facts *facts, failure *why) {
-    *facts = (design_facts){.isa = binding->isa, .strict = options->strict || binding->strict};
-    return strict_parts_add(facts->strict_parts, binding->strict_parts, why) &&
-           strict_parts_add(facts->strict_parts, options->strict_parts, why);
+    *facts = (design_facts){.isa = binding->isa};
+    unsigned bound;
+    if (!isa_parse_open_points(binding->isa, binding->strict_parts, &bound, why) ||
+        !isa_parse_open_points(binding->isa, options->strict_parts, &facts->promised, why))
+        return false;
+    facts->promised |= options->strict || binding->strict ? ALL_PROMISED : bound;
+    return true;
 }
 
 bool design_describe(const design_options *options, design_facts *facts, failure *why) {
@@ -60,8 +64,7 @@ design *design_create(const design_options *options, const isa *set, build_varia
         design_destroy(built);
         return NULL;
     }
-    built->strict = facts.strict;
-    memcpy(built->strict_parts, facts.strict_parts, sizeof facts.strict_parts);
+    built->promised = facts.promised;
     built->reads_case_directory = binding_runs_testbench(built->binding);
     return built;
 }

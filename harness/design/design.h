@@ -26,17 +26,15 @@ typedef struct {
     char *tool_version;
     char **plusargs; // The binding's, and the mutant's switch.
     size_t plusarg_count;
-    bool strict;                          // In every part: a bundled design, or plain --strict.
-    char strict_parts[STRICT_PARTS_SIZE]; // Otherwise, those of the binding and the options.
-    bool reads_case_directory;            // Its testbench takes +dir=, +argN= and +max_cycles=.
+    unsigned promised; // The ISA's open points that it is held to; ALL_PROMISED if it is strict.
+    bool reads_case_directory; // Its testbench takes +dir=, +argN= and +max_cycles=.
     design_binding *binding;
 } design;
 
 // What can be known without building.
 typedef struct {
     const isa *isa;
-    bool strict;
-    char strict_parts[STRICT_PARTS_SIZE];
+    unsigned promised;
 } design_facts;
 
 // `options->dut` must be set.

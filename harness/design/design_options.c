@@ -21,7 +21,7 @@ static void set_optional(json_t *object, const char *key, optional_number number
         json_object_set_new(object, key, json_null());
 }
 
-bool strict_parts_have(const char *parts, const char *name) {
+static bool has_part(const char *parts, const char *name) {
     for (size_t length; *parts; parts += length + (parts[length] == ',')) {
         length = strcspn(parts, ",");
         if (strncmp(parts, name, length) == 0 && !name[length])
@@ -37,7 +37,7 @@ bool strict_parts_add(char parts[STRICT_PARTS_SIZE], const char *names, failure 
     bool fits = true;
     for (char *name; fits && (name = strsep(&rest, ", "));) {
         size_t used = strlen(parts), room = STRICT_PARTS_SIZE - used;
-        if (*name && !strict_parts_have(parts, name))
+        if (*name && !has_part(parts, name))
             fits = (size_t)snprintf(parts + used, room, "%s%s", used ? "," : "", name) < room;
     }
     free(copy);

@@ -33,7 +33,6 @@ const char *design_options_mutant(const design_options *options); // NULL for th
 
 // Adds names, separated by commas and in any letter case, to a list of parts.
 bool strict_parts_add(char parts[STRICT_PARTS_SIZE], const char *names, failure *why);
-bool strict_parts_have(const char *parts, const char *name);
 // Adds what a JSON "strict" says, which is true, false or a list of parts.
 bool strict_read(const json_t *value, bool *strict, char parts[STRICT_PARTS_SIZE], failure *why);
 

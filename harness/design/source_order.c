@@ -53,7 +53,7 @@ static source_file *best_declarer(const planner *plan, const char *name) {
     return best;
 }
 
-static void note_rival(const planner *plan, const char *name, const source_file *chosen) {
+static void note_namesake(const planner *plan, const char *name, const source_file *chosen) {
     const source_file *other;
     for (size_t n = 0; (other = nth_declarer(plan, name, n)); n++)
         if (other->origin >= chosen->origin &&
@@ -148,7 +148,7 @@ static bool need_file(planner *plan, source_file *file);
 static bool need_name(planner *plan, const char *name) {
     source_file *file = best_declarer(plan, name);
     if (file && file->origin <= ORIGIN_FOUND && !file->is_needed)
-        note_rival(plan, name, file);
+        note_namesake(plan, name, file);
     return !file || need_file(plan, file);
 }
 

@@ -8,6 +8,7 @@
 
 #include "harness/isa/guard.h"
 #include "harness/isa/table.h"
+#include "harness/support/string_list.h"
 #include "sim/support/alloc.h"
 
 uint64_t lockstep_config_get(const lockstep_config *config, const char *key, uint64_t absent) {
@@ -148,6 +149,18 @@ bool isa_parse_open_points(const isa *set, const char *names, unsigned *points, 
         is_good = !*name || add_open_point(set, name, points, why);
     free(copy);
     return is_good;
+}
+
+unsigned isa_spaces_with_promised_reset(const isa *set, unsigned points) {
+    static const char prefix[] = "reset-";
+    const char *const *known = set->public.open_points;
+    unsigned spaces = 0;
+    for (unsigned i = 0; i < word_list_length(known); i++)
+        for (unsigned space = 0; points >> i & 1 && space < set->space_count; space++)
+            if (starts_with(known[i], prefix) &&
+                strcmp(known[i] + strlen(prefix), set->spaces[space].event_name) == 0)
+                spaces |= 1U << space;
+    return spaces;
 }
 
 unsigned isa_relies_on(const lockstep_case *source) {

@@ -126,6 +126,9 @@ json_t *isa_locate(const isa_config *config, unsigned space, uint64_t address);
 void isa_list_effects(const isa_config *config, const effects *record, FILE *out);
 
 // The set of open points that "a,b" names.
+#define ALL_PROMISED (~0U)
+// A bit for each space whose value after a reset is among these points, as "reset-SPACE".
+unsigned isa_spaces_with_promised_reset(const isa *set, unsigned points);
 bool isa_parse_open_points(const isa *set, const char *names, unsigned *points, failure *why);
 // The open points on which a case's results depend.
 unsigned isa_relies_on(const lockstep_case *source);

@@ -59,8 +59,9 @@ static bool is_missing(const char *directory) {
 
 bool baseline_apply(plan *work, const char *output_directory, failure *why) {
     const char *directory = work->settings->baseline;
-    char *output = path_absolute(output_directory);
-    bool is_itself = same_text(directory, output) || store_is_same(directory, output);
+    char *input = path_absolute(directory), *output = path_absolute(output_directory);
+    bool is_itself = same_text(input, output) || store_is_same(input, output);
+    free(input);
     free(output);
     if (is_itself)
         return fail(why, "%s: a night cannot be its own baseline; give -o a new directory",

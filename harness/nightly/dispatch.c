@@ -9,10 +9,12 @@
 #include "harness/nightly/night.h"
 #include "harness/nightly/progress.h"
 #include "harness/nightly/store.h"
+#include "harness/nightly/tuner.h"
 #include "harness/support/duration.h"
 
 // A run keeps its own time limit. This is for a worker that is stuck outside the run.
 enum { GRACE_SECONDS = 30 };
+enum { CASES_FOR_A_PACE = 31 };
 // The tally is saved ten times a second, or less often if that would take over 1% of a core.
 static const double SAVE_SECONDS = 0.1, SAVE_COST_RATIO = 100;
 
@@ -142,27 +144,46 @@ static bool save_if_due(dispatcher *self, failure *why) {
     return saved;
 }
 
+typedef struct {
+    uint64_t cases, planned, diverged, errors;
+    double seconds_left; // Infinite until it can be told.
+} standing;
+
+static standing standing_of(const dispatcher *self) {
+    const tally *night = self->night;
+    standing now = {.seconds_left = INFINITY};
+    FOR_EACH (target_tally, each, night->targets) {
+        now.cases += each->totals.cases;
+        now.diverged += each->totals.diverged;
+        now.errors += each->totals.errors;
+        now.planned += each->problem ? each->totals.cases : each->planned;
+    }
+    if (now.cases)
+        now.seconds_left = night->seconds / (double)now.cases * (double)(now.planned - now.cases);
+    double budget = (double)self->work->settings->budget_seconds;
+    if (budget > 0)
+        now.seconds_left = fmin(now.seconds_left, fmax(budget - night->seconds, 0));
+    return now;
+}
+
 static void show_progress(dispatcher *self, bool is_last) {
     const tally *night = self->night;
-    uint64_t cases = 0, planned = 0, diverged = 0, errors = 0,
-             budget = self->work->settings->budget_seconds;
-    FOR_EACH (target_tally, each, night->targets) {
-        cases += each->totals.cases;
-        diverged += each->totals.diverged;
-        errors += each->totals.errors;
-        planned += each->problem ? each->totals.cases : each->planned;
-    }
-    double left = cases ? night->seconds / (double)cases * (double)(planned - cases) : INFINITY;
+    standing now = standing_of(self);
     char line[256];
     snprintf(line, sizeof line, "nightly: %s%s%s cases, %s diverged, %s errors",
-             count_text(cases).text, night->seeds.is_open ? "" : " of ",
-             night->seeds.is_open ? "" : count_text(planned).text, count_text(diverged).text,
-             count_text(errors).text);
+             count_text(now.cases).text, night->seeds.is_open ? "" : " of ",
+             night->seeds.is_open ? "" : count_text(now.planned).text,
+             count_text(now.diverged).text, count_text(now.errors).text);
     if (is_last)
         progress_remark(line);
     else
-        progress_show(&self->shown, line,
-                      budget ? fmin(left, fmax((double)budget - night->seconds, 0)) : left);
+        progress_show(&self->shown, line, now.seconds_left);
+}
+
+// The first cases say little about the pace of the rest.
+static double seconds_to_count_on(const dispatcher *self) {
+    standing now = standing_of(self);
+    return self->night->seeds.is_open || now.cases >= CASES_FOR_A_PACE ? now.seconds_left : 0;
 }
 
 bool dispatch_cases(running_night *running, pool *workers, failure *why) {
@@ -178,13 +199,17 @@ bool dispatch_cases(running_night *running, pool *workers, failure *why) {
     if (cases)
         fprintf(stderr, "nightly: resuming after %s\n", counted(cases, "case").text);
     bool healthy = true;
+    tuner tuning = tuner_create(running);
     while (healthy && !pool_interrupted(workers) && (healthy = fill_pool(&self, why)) &&
            !pool_is_idle(workers)) {
         if (progress_is_due(&self.shown))
             show_progress(&self, false);
+        tuner_poll(&tuning, seconds_to_count_on(&self));
         healthy = collect(&self, why) && save_if_due(&self, why);
     }
     show_progress(&self, true);
+    const night_settings *settings = self.work->settings;
+    tuner_end(&tuning, workers, healthy && settings->tune == TUNE_ON && !settings->budget_seconds);
     tally_name_bins(self.night);
     free(self.leftovers.items);
     return healthy;

@@ -51,7 +51,7 @@ static bool load_saved(const running_night *self, tally **saved, failure *why) {
 static char *checked_identity(const design *built, const isa *set) {
     digest sum = {0};
     digest_text(&sum, built->identity);
-    digest_text(&sum, built->strict ? "all" : built->strict_parts);
+    digest_bytes(&sum, &built->promised, sizeof built->promised);
     digest_text(&sum, set->content_hash ? set->content_hash : "");
     return copy_string(sum.hex);
 }
@@ -83,7 +83,7 @@ static void prepare_targets(plan *work) {
                  first = tally_own_position(night, (case_id){i, 0});
         entry->planned = first < count ? (count - first - 1) / night->shard_count + 1 : 0;
         if (each->planned && count)
-            coverage_expect(night->hits, &each->config, each->facts.strict ? ~0U : 0);
+            coverage_expect(night->hits, &each->config, each->facts.promised);
         if (each->planned && entry->planned)
             build_target(each, entry, night->line_coverage);
     }

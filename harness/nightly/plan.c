@@ -125,7 +125,8 @@ gen_options plan_gen_options(const plan *work, case_id id) {
     const target *its = &work->targets.items[id.target];
     return (gen_options){.seed = work->night->seeds.first + id.position - its->files.count,
                          .length = work->settings->length,
-                         .portable = !its->facts.strict,
+                         .portable = true,
+                         .promised = its->facts.promised,
                          .holes = its->holes};
 }
 

@@ -5,6 +5,7 @@
 
 #include "harness/gen/gen.h"
 #include "harness/nightly/plan.h"
+#include "harness/run/model_compare.h"
 #include "harness/run/run.h"
 #include "harness/support/paths.h"
 
@@ -44,6 +45,10 @@ static bool add_design(plan *work, const planned_design *planned, failure *why) 
     if (!design_describe(&planned->options, &wanted.facts, why))
         return false;
     const isa *set = wanted.facts.isa;
+    if (work->settings->against_builtin && !(set->reference && builtin_twin(set)))
+        return fail(why,
+                    "%s: --against builtin needs a --reference that stands in for a built-in model",
+                    planned->name);
     isa_config defaults = gen_default_config(set);
     if (!design_apply_mutant_settings(&planned->options, &defaults, why))
         return false;

@@ -7,13 +7,13 @@
 #include "harness/coverage/coverage.h"
 #include "harness/debug/explain.h"
 #include "harness/debug/shrink.h"
-
 #include "harness/nightly/night.h"
 #include "harness/nightly/store.h"
+#include "harness/run/model_compare.h"
 #include "harness/run/run.h"
 #include "harness/support/json_fields.h"
 
-enum { KEPT_OUTPUT_BYTES = 2000, SAMPLED_INSTRUCTIONS = 40 };
+enum { KEPT_OUTPUT_BYTES = 2000, SAMPLED_INSTRUCTIONS = 40, MOST_COMPARED_STEPS = 1000000 };
 
 typedef struct {
     const running_night *running;
@@ -171,11 +171,10 @@ static run_result *run_loaded(trial *self) {
 }
 
 static bool has_every_part(const design *built, const design_options *recorded) {
-    char parts[STRICT_PARTS_SIZE], *rest = strcpy(parts, recorded->strict_parts);
-    bool has_all = !recorded->strict;
-    for (const char *part; has_all && (part = strsep(&rest, ","));)
-        has_all = !*part || strict_parts_have(built->strict_parts, part);
-    return has_all || built->strict;
+    unsigned needed = ALL_PROMISED;
+    return (recorded->strict || isa_parse_open_points(built->binding->isa, recorded->strict_parts,
+                                                      &needed, &(failure){0})) &&
+           !(needed & ~built->promised);
 }
 
 // A pass of the baseline's trace shows a fix only if tonight's run looked wherever that one did.
@@ -204,6 +203,14 @@ static run_result *why_no_design_ran(const test_case *source) {
     return result;
 }
 
+static char *find_drift(const test_case *source) {
+    run_result *compared = model_compare(source, MOST_COMPARED_STEPS);
+    bool differs = compared->verdict == VERDICT_DIVERGED || compared->verdict == VERDICT_ERROR;
+    char *message = differs ? copy_string(compared->message) : NULL;
+    result_free(compared);
+    return message;
+}
+
 json_t *trial_run(const void *night, case_id id) {
     trial self = trial_of(night, id);
     failure why;
@@ -211,6 +218,8 @@ json_t *trial_run(const void *night, case_id id) {
         return result_into_json(result_of_failure(&why));
     run_result *result =
         self.target->planned ? run_loaded(&self) : why_no_design_ran(self.loaded.source);
+    if (self.settings->against_builtin && self.target->planned)
+        self.extras.drift = find_drift(self.loaded.source);
     if (self.file && self.file->rechecks.given && shows_fix(&self, result))
         self.extras.fixes = self.file->rechecks;
     json_t *reply = add_extras(&self, result_into_json(result));

@@ -174,7 +174,7 @@ static void prepare_cosim(const simulation_job *job) {
                            .observer = job->options->observer});
     self->audit_every = number_or(settings->audit_every, DEFAULT_AUDIT_EVERY);
     self->audit_each_from = job->options->audit_each_from;
-    self->is_strict = job->built->strict;
+    self->promised = job->built->promised;
     self->runs_to_end = job->options->run_to_end;
     failure why;
     if (job->options->events_path &&

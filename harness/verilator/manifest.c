@@ -32,8 +32,8 @@ static void add_names(const recipe *plan, const char *path, json_t *names) {
     }
 }
 
-static void add_rivals_in(const recipe *plan, size_t place, json_t *names, string_list *paths,
-                          digest *sum) {
+static void add_namesakes_in(const recipe *plan, size_t place, json_t *names, string_list *paths,
+                             digest *sum) {
     const string_list *directories = &plan->order.search_directories;
     const string_list *extensions = &plan->order.list->extensions;
     const char *name, *directory = place < directories->count ? directories->items[place] : ".";
@@ -52,8 +52,8 @@ static void add_rivals_in(const recipe *plan, size_t place, json_t *names, strin
 }
 
 // Every file that one of Verilator's searches could have found. `sum` gets which they are.
-static void add_rivals(const manifest *inputs, const recipe *plan, string_list *paths,
-                       digest *sum) {
+static void add_namesakes(const manifest *inputs, const recipe *plan, string_list *paths,
+                          digest *sum) {
     json_t *names = json_object();
     for (size_t i = 0; i < inputs->looked_up.count; i++)
         add_names(plan, inputs->looked_up.items[i], names);
@@ -65,7 +65,7 @@ static void add_rivals(const manifest *inputs, const recipe *plan, string_list *
             add_names(plan, file->path, names);
     }
     for (size_t place = 0; place <= plan->order.search_directories.count; place++)
-        add_rivals_in(plan, place, names, paths, sum);
+        add_namesakes_in(plan, place, names, paths, sum);
     json_decref(names);
 }
 
@@ -159,9 +159,9 @@ bool manifest_digest(manifest *inputs, const recipe *plan, failure *why) {
     if (plan->request->target->variant == BUILD_LINE_COVERAGE || inputs->calls_c)
         digest_place(&inputs->build, plan);
     inputs->state = inputs->build;
-    string_list rivals = {0};
-    add_rivals(inputs, plan, &rivals, &inputs->state);
-    strings_free(&rivals);
+    string_list namesakes = {0};
+    add_namesakes(inputs, plan, &namesakes, &inputs->state);
+    strings_free(&namesakes);
     if (is_tied_to_place(inputs, plan))
         digest_place(&inputs->state, plan);
     return true;
@@ -175,7 +175,7 @@ char *manifest_written_since(const manifest *inputs, const recipe *plan, struct 
     string_list paths = {0};
     strings_add_all(&paths, &inputs->compiled);
     strings_add_all(&paths, &inputs->looked_up);
-    add_rivals(inputs, plan, &paths, &(digest){0});
+    add_namesakes(inputs, plan, &paths, &(digest){0});
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     char *written = NULL;

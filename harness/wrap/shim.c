@@ -106,15 +106,16 @@ static bool read_probes(shim *self, failure *why) {
                  "the binding's probes have no `bind`, so they cannot join another testbench"));
 }
 
+// Verilator makes up a module that is only bound to, so the marker must also refer to it.
 static char *marker_source(const shim *self) {
     byte_buffer text = {0};
-    buffer_print(&text,
-                 "/* verilator lint_off TIMESCALEMOD */\n"
-                 "module lockstep_marker;\n  initial $display(\"%s\");\nendmodule\n",
-                 marker_text);
+    buffer_print(&text, "/* verilator lint_off TIMESCALEMOD */\n");
     for (size_t i = 0; i < self->modules.count; i++)
-        buffer_print(&text, "bind %s lockstep_marker u_lockstep_marker ();\n",
-                     self->modules.items[i]);
+        buffer_print(&text,
+                     "module lockstep_marker_%1$zu;\n  bit flag = 0;\n"
+                     "  initial $display(\"%2$s %%b\", %3$s.u_lockstep_marker.flag);\nendmodule\n"
+                     "bind %3$s lockstep_marker_%1$zu u_lockstep_marker ();\n",
+                     i, marker_text, self->modules.items[i]);
     buffer_append(&text, "", 1);
     return (char *)text.bytes;
 }

@@ -198,7 +198,8 @@ module lockstep_npu_probe
     bit is_unmatched = outer_lanes.size() != 0 || (inner_lanes.size() != 0 && !outer_result_valid);
     // A fault of the NPU's own shows on both sides at once, and is named on the inner one.
     bit is_passed_on = outer_result_valid == result_valid &&
-        outer_lane == {result_index, result_data} && outer_result_ready == result_ready;
+        outer_lane == {result_index, result_data} && outer_result_ready == result_ready &&
+        outer_held_lane == {IndexBits'(lanes_taken), held_data};
     cycles_unmatched = is_unmatched ? cycles_unmatched + 1 : 0;
     if (is_outer_held && !is_passed_on && (!outer_result_valid || outer_lane != outer_held_lane))
       break_rule("wrapper-result-changed: the wrapper's result changed while it was not taken");

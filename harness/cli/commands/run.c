@@ -74,10 +74,9 @@ static test_case *generate(const run_arguments *own, cli_arguments *given, failu
         return NULL;
     set = own->isa_name ? set : facts.isa;
     gen_options program = {
-        .seed = own->seed.value, .length = own->length.value, .portable = !facts.strict};
+        .seed = own->seed.value, .length = own->length.value, .portable = true, facts.promised};
     isa_config config = gen_default_config(set);
-    if (!isa_parse_open_points(set, facts.strict_parts, &program.promised, why) ||
-        !design_apply_mutant_settings(wanted, &config, why) ||
+    if (!design_apply_mutant_settings(wanted, &config, why) ||
         !config_apply_overrides(set, &config, given->overrides, why) ||
         !isa_resolve_config(&config, why))
         return NULL;

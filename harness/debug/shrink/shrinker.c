@@ -94,13 +94,8 @@ static unsigned spaces_written_before_use(const test_case *original, uint64_t st
 static void learn_rules(shrinker *self, const test_case *original, const run_result *result,
                         uint64_t step_limit) {
     const isa *set = original->isa;
-    if (self->built.strict) {
-        self->open_points = ~0U;
-        return;
-    }
-    isa_parse_open_points(set, self->built.strict_parts, &self->open_points, &(failure){0});
-    self->open_points |= isa_relies_on(original);
-    if (set->public.relies_on)
+    self->open_points = self->built.promised | isa_relies_on(original);
+    if (self->open_points == ALL_PROMISED || set->public.relies_on)
         return;
     self->guarded_spaces = unseen_spaces(set, result);
     if (set->reference && !set->base)

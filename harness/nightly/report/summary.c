@@ -182,7 +182,6 @@ static void account_for_coverage(night_summary *summary, bool is_whole_night) {
         check_coverage(summary, "RTL lines", summary->lines.hit, summary->lines.lines);
 }
 
-// Returns whether it fails the night.
 static bool account_for_drift(night_summary *summary) {
     const tally *night = summary->night;
     bool has_drift = false;
@@ -190,14 +189,14 @@ static bool account_for_drift(night_summary *summary) {
         if (!target->drift)
             continue;
         strings_take(
-            night->against_builtin ? &summary->problems : &summary->notes,
+            &summary->problems,
             format_string("%s: the reference and the built-in model differ in %s, first in "
                           "%s: %s",
                           target->label, counted(target->drift->count, "case").text,
                           target->drift->name, target->drift->message));
         has_drift = true;
     }
-    return has_drift && night->against_builtin;
+    return has_drift;
 }
 
 static run_verdict judge(night_summary *summary, bool is_whole_night) {

@@ -12,7 +12,7 @@ declare -A FIRST_WRONG=(
     [npu-unsigned-product]=13 [npu-opcode-ignored]=14 [npu-bug-001]=16
     [npu-narrow-accumulator]=50 [npu-result-sign]=50 [npu-precision-sticks]=51
     [npu-valid-waits-for-ready]=6 [npu-last-lane-unheld]=6 [npu-late-result]=6
-    [npu-state-no-reset]=null [npu-lane-no-reset]=6 [npu-bank-no-reset]=null
+    [npu-state-no-reset]=0 [npu-lane-no-reset]=6 [npu-bank-no-reset]=null
     [npu-reset-to-int16]=null [npu-last-weight-no-reset]=null [npu-activations-no-reset]=null
 )
 
@@ -53,7 +53,8 @@ is_caught() {
     local name=$1 index=${FIRST_WRONG[$1]}
     head -n $((${index/null/0} + 1)) "$SCRATCH/tour/prog_0.hex" | npu_case "$SCRATCH/$name"
     for seed in {1..50}; do
-        run "$SCRATCH/$name" --mutant "$name" --timing-seed "$seed" >"$SCRATCH/out" || break
+        run "$SCRATCH/$name" --mutant "$name" --timing-seed "$seed" >"$SCRATCH/out" || true
+        ! grep -q '"verdict": "diverged"' "$SCRATCH/out" || break
     done
     # shellcheck disable=SC2016 # These are jq's variables.
     expect_json --arg name "$name" --argjson index "$index" --slurpfile all "$MUTANTS" '

@@ -80,6 +80,7 @@ reads_are_reported() {
     program 'MM weights=64' HALT
     local address
     for address in 128:2 160:0 192:2 256:0; do
+        printf '2 %x 0\n' $((${address%:*} / 4)) >case/poke_0.txt
         { echo '# lockstep events 1'; printf '%s\n' '1 0 begin' "2 0 host ${address%:*} 00000000" \
             '3 0 issue 0 0 00000020 00000040 00000000 00000000 00000000 00000000 00010000 00000000' \
             '3 0 start 0 1' '4 0 acc 0 '{0..2}' 0' '4 0 acc 1 '{16..18}' 0' \

@@ -38,10 +38,10 @@ PY
     expect_exit 0 run_model --effects 0
     diff <(grep -v '^I' out | paste -sd';') - <<<'cells 4 -2047;cells 0 0 -2047 0;cells 3 2;cells 0 2 -2047 0'
     printf '%s\n' '# lockstep events 1' '1 0 begin' '2 0 issue 0 0 00000801' '2 0 start 0 0' \
-        '3 0 cells 0 4 801' '3 0 cells 0 0 0 801 0' '3 0 done 0' '4 0 issue 1 1 00000002' \
-        '4 0 start 1 0' '5 0 cells 0 3 2' '5 0 cells 0 0 2 801 0' '5 0 done 1' '6 0 halt' '99 0 end' >log
+        '3 0 cells 4 801' '3 0 cells 0 0 801 0' '3 0 done 0' '4 0 issue 1 1 00000002' \
+        '4 0 start 1 0' '5 0 cells 3 2' '5 0 cells 0 2 801 0' '5 0 done 1' '6 0 halt' '99 0 end' >log
     expect_exit 0 "$LOCKSTEP" check case --events log --reference model.py
-    sed -i 's/cells 0 3 2/cells 0 3 4/' log
+    sed -i 's/cells 3 2/cells 3 4/' log
     expect_exit 1 "$LOCKSTEP" check case --events log --reference model.py --json --trace bug.trace
     expect_json '.divergence | .index == 1 and .location == {"row": 1, "column": 0}'
     echo 'open("ran", "w")' >>model.py
