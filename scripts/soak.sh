@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs seeds 1..SEEDS on both bundled designs, the openTPU core's in four configurations by turns.
-# Fails unless every run passes and a real share of the core's instructions finishes out of order.
+# Fails unless every run passes and a real share of the average program finishes out of order.
 # Usage: soak.sh SEEDS
 set -euo pipefail
 SEEDS=${1:?usage: soak.sh SEEDS}
@@ -25,7 +25,7 @@ soak() {
     done | jq -rs --arg name "$name" --argjson runs $# --argjson least "$least" '
         (map(select(.verdict == "pass")) | length) as $passed |
         (map(.retired) | add) as $retired |
-        (100 * (map(.out_of_order) | add) / $retired | round) as $percent |
+        (100 * (map(.out_of_order / ([.retired, 1] | max)) | add) / $runs | round) as $percent |
         "\($name): \($passed) of \($runs) passed; " +
             "\($retired) instructions, \($percent)% out of order" |
         if $passed == $runs and $percent >= $least then . else "FAILED \(.)\n" | halt_error(1) end'

@@ -31,6 +31,10 @@ typedef struct test_case {
     case_run *runs;
     size_t run_count, run_capacity;
     port_timing timing; // Only a streamed ISA has any.
+    // A trace's case shows one divergence, and may write nothing on correct RTL. It can pass with
+    // no value compared, if the probes see the space of that divergence.
+    bool shows_divergence;
+    unsigned divergent_spaces;
 } test_case;
 
 // One empty run, for a resolved configuration.

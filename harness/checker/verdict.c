@@ -113,6 +113,7 @@ static void account_for_audit(checker *self, const checked_slice *slice) {
 static void balance_account(checker *self) {
     const run_account *account = &self->account;
     uint64_t compared = 0;
+    bool needs_values = !self->source->shows_divergence;
     for (unsigned space = 0; space < self->isa->space_count; space++)
         compared += account->compared[space];
     if (!self->has_ended)
@@ -122,8 +123,9 @@ static void balance_account(checker *self) {
     for (const checked_slice *slice = self->slices; slice < slices_end(self); slice++) {
         account_for_instructions(self, slice);
         account_for_audit(self, slice);
+        needs_values |= self->source->divergent_spaces & ~slice->observed_spaces;
     }
-    if (!compared)
+    if (!compared && needs_values)
         decide(self, VERDICT_INCOMPLETE,
                "no value was compared: the program wrote nothing that the probes see");
     if (account->quiet_cycles < self->options.quiet_cycles)

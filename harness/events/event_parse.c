@@ -154,6 +154,17 @@ static bool is_at_value(const parser *in) {
     return *in->rest && *in->rest != '@' && !is_plain_unit_name(in->rest);
 }
 
+// A negative value may be given in just its space's bits.
+static void extend_signs(byte_buffer *values, const isa_space *space) {
+    for (size_t at = 0; at < values->size; at += space->element_bytes) {
+        uint64_t value = 0;
+        memcpy(&value, values->bytes + at, space->element_bytes);
+        if (value >> (space->value_bits - 1) == 1)
+            value |= UINT64_MAX << space->value_bits;
+        memcpy(values->bytes + at, &value, space->element_bytes);
+    }
+}
+
 static bool take_values(parser *in, const isa_space *space) {
     bool may_repeat = spelling_of(space) == SPELL_WORDS && !takes_one_value_a_line(space);
     do {
@@ -161,6 +172,9 @@ static bool take_values(parser *in, const isa_space *space) {
             return false;
     } while (may_repeat && is_at_value(in));
     in->parsed->count = (uint32_t)(in->values->size / space->element_bytes);
+    if (space->format == VALUE_SIGNED && spelling_of(space) != SPELL_DECIMAL &&
+        space->value_bits < 8 * space->element_bytes)
+        extend_signs(in->values, space);
     return true;
 }
 

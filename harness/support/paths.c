@@ -19,6 +19,8 @@ char *path_absolute(const char *path) {
     while (starts_with(path, "./"))
         path += 1 + strspn(path + 1, "/");
     char *absolute = path_join(here ? here : ".", path);
+    for (char *dot; (dot = strstr(absolute, "/./"));)
+        memmove(dot, dot + 2, strlen(dot + 1));
     free(here);
     return absolute;
 }

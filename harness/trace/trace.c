@@ -219,6 +219,12 @@ bool trace_read(const char *path, trace *recorded, failure *why) {
     bool is_good = file_read(path, ENVELOPE_MOST_BYTES, &file, why) &&
                    (decode(&file, recorded, why) || fail(why, "%s: %s", path, why->message));
     buffer_free(&file);
+    const rtl_divergence *shown = is_good ? recorded->result->divergence : NULL;
+    if (shown) {
+        optional_number space = shown->element.space_id;
+        recorded->source->shows_divergence = true;
+        recorded->source->divergent_spaces = space.given ? 1U << space.value % ISA_MAX_SPACES : 0;
+    }
     if (!is_good)
         trace_free(recorded);
     return is_good;

@@ -74,25 +74,29 @@ static size_t holes_left(json_t *total, const isa *set) {
     return count;
 }
 
-static void expect_steering(const isa *set, uint64_t length, uint64_t seeds) {
-    json_t *empty = json_object();
-    json_t *baseline = after_seeds(empty, set, (gen_options){.length = length}, seeds);
-    json_t *holes = untimed_holes(baseline, set, false);
-    gen_options next = {.seed = seeds, .length = length};
-    size_t plain = holes_left(after_seeds(baseline, set, next, seeds), set);
-    next.holes = holes;
-    size_t steered = holes_left(after_seeds(baseline, set, next, seeds), set);
+// A few seeds leave few holes, so several pairs of nights are added up.
+static void expect_steering(const isa *set, uint64_t seeds, unsigned pairs) {
+    size_t plain = 0, steered = 0;
+    for (gen_options night = {.length = 200}; pairs--; night.seed += seeds) {
+        json_t *empty = json_object(), *baseline = after_seeds(empty, set, night, seeds);
+        json_t *holes = untimed_holes(baseline, set, false);
+        night.seed += seeds;
+        plain += holes_left(after_seeds(baseline, set, night, seeds), set);
+        night.holes = holes;
+        steered += holes_left(after_seeds(baseline, set, night, seeds), set);
+        night.holes = NULL;
+        json_decref(holes);
+        json_decref(baseline);
+        json_decref(empty);
+    }
     if (!plain || steered * 3 > plain)
         fail_msg("%s: %zu holes left when steered, and %zu when not\n", set->name, steered, plain);
-    json_decref(holes);
-    json_decref(baseline);
-    json_decref(empty);
 }
 
 static void holes_close_much_sooner_when_steered_toward(void **state) {
     (void)state;
-    expect_steering(&isa_otpu, 200, 60);
-    expect_steering(&isa_npu, 200, 3);
+    expect_steering(&isa_otpu, 60, 1);
+    expect_steering(&isa_npu, 3, 10);
 }
 
 static void every_bin_called_reachable_is_reached(void **state) {

@@ -35,7 +35,7 @@ only_the_target_is_probed() {
         verilator --cc --exe main.cpp -Mdir unused --top-module other other.sv design.sv
         verilator --cc --exe main.cpp -Mdir own design.sv \$('$LOCKSTEP' flags --dut npu)
         verilator --lint-only design.sv"
-    expect_json '.problems | length == 1'
+    expect_json '.totals.cases == 0' # A build that failed would count as one.
     has_probes holds
     has_probes own
     [ "$(grep -l liblockstep lacks/*.mk unused/*.mk)" = "" ]
