@@ -1,6 +1,8 @@
-# The most generated programs that a mutant meets. MUTANTS is a pattern for the names to try.
-PROGRAMS ?= 100
+# PROGRAMS is the most seeds that a mutant meets, and SAMPLE draws other mechanical mutants.
+PROGRAMS ?= 200
+SAMPLE ?= 0
 
 .PHONY: mutation
-mutation: all $(BUILD)/harness/mutation/tools/mutant_trial
-	@scripts/mutation.sh $(BUILD) $(PROGRAMS) '$(MUTANTS)'
+mutation: all
+	$(RM) -r $(BUILD)/mutation
+	@LOCKSTEP=$(BUILD)/lockstep scripts/mutation.sh $(BUILD)/mutation $(PROGRAMS) $(SAMPLE)

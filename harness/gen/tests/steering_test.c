@@ -46,8 +46,7 @@ static json_t *after_seeds(const json_t *total, const isa *set, gen_options opti
 static const char *const timed[] = {"*.held",      "[RW]A[RW].*", "delay.*", "waits_for.*",
                                     "same_beat.*", "stall.*",     "idle.*",  NULL};
 // A seed's profile reaches these, and steering does not.
-static const char *const long_tailed[] = {"footprint.*", "acc.row*", "mac.*",
-                                          "all.*",       "run.*",    NULL};
+static const char *const long_tailed[] = {"footprint.*", "mac.*", "all.*", "run.*", NULL};
 
 static bool matches(const char *const *patterns, const char *name) {
     while (*patterns && fnmatch(*patterns, name, 0) != 0)
@@ -59,7 +58,9 @@ static json_t *untimed_holes(const json_t *total, const isa *set, bool with_long
     json_t *summary = coverage_summary(total), *holes = coverage_holes(summary, set);
     for (size_t i = json_array_size(holes); i-- > 0;) {
         const char *name = json_string_value(json_array_get(holes, i));
-        if (matches(timed, name) || (!with_long_tails && matches(long_tailed, name)))
+        bool is_long_tailed =
+            matches(long_tailed, name) || (set == &isa_npu && !fnmatch("acc.*", name, 0));
+        if (matches(timed, name) || (!with_long_tails && is_long_tailed))
             json_array_remove(holes, i);
     }
     json_decref(summary);

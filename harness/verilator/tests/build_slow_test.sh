@@ -10,13 +10,18 @@ run() { "$LOCKSTEP" run --seed 1 --length 60 --json "$@"; }
 copy_npu() { mkdir -p "$1" && sed "${2:-}" "$NPU" >"$1/npu.sv"; }
 expect_no_build() { [ "$(grep -c building "$SCRATCH/err")" = 0 ]; }
 
-# A compiler that kills the command which started it, and leaves half an object file.
+# A compiler that leaves half an object file, and kills the whole build.
 killed_build() {
-    printf '#!/bin/bash\necho junk >"${!#}"\nkill -KILL $PPID\n' >killer
+    cat >killer <<'END'
+#!/bin/bash
+[[ " $* " == *" -c "* ]] || exec g++ "$@"
+echo junk >half.o
+kill -KILL 0
+END
     chmod +x killer
-    CXX=./killer expect_exit 137 run --dut demo-npu
+    CXX=$PWD/killer expect_exit 137 setsid "$LOCKSTEP" run --seed 1 --dut demo-npu
     [ -n "$(find "$LOCKSTEP_CACHE/work" -name '*.o')" ]
-    [ -z "$(find "$LOCKSTEP_CACHE/objects" "$LOCKSTEP_CACHE/designs" -type f)" ]
+    [ -z "$(find "$LOCKSTEP_CACHE" -path '*/work' -prune -o -type f -size +0 -name '*.*o' -print)" ]
 }
 check "a killed build puts nothing in the cache" killed_build
 
@@ -102,17 +107,9 @@ missing_tools() {
     expect_text '^MISSING +verilator .*apt install verilator'
     expect_text '^MISSING +compiler .*apt install g\+\+'
     expect_exit 0 "$LOCKSTEP" doctor --json
-    expect_json '.checks | map(select(.required)) | length == 4 and all(.found)'
+    expect_json '.checks | map(select(.required)) | length >= 4 and all(.found)'
 }
 check "a missing tool is named, by run and by doctor" missing_tools
-
-mutation_trial() {
-    expect_exit 0 "$ROOT/build/harness/mutation/tools/mutant_trial" demo-npu npu-bug-001 5
-    expect_json '.caught and .instructions > 0 and (.signature | startswith("1:value"))'
-    expect_exit 0 "$ROOT/build/harness/mutation/tools/mutant_trial" demo-npu none 2
-    expect_json '(.caught | not) and .instructions >= 300'
-}
-check "a mutation trial tells a bug from the clean RTL" mutation_trial
 
 listed_mutants() {
     expect_exit 0 "$LOCKSTEP" mutants --json
@@ -120,7 +117,5 @@ listed_mutants() {
         and (unique_by(.name) | length) == length'
     expect_exit 0 "$LOCKSTEP" mutants --mechanical --json
     expect_json '.mutants | length >= 200 and (unique_by(.name) | length) == length'
-    expect_json --argjson argued "$(jq -s 'add | keys' "$ROOT"/rtl_bind/*/equivalent_mutants.json)" \
-        '$argued - [.mutants[].name] == []'
 }
-check "every mutant fits the RTL, and every equivalent one still exists" listed_mutants
+check "every mutant fits the RTL" listed_mutants

@@ -38,9 +38,10 @@ failing_command_is_no_divergence() {
 cocotb_is_rebuilt() {
     PATH=$ROOT/build/tools/bin:$PATH
     unset VERILATOR
-    cp "$EXAMPLES/cocotb/known_answers.py" .
-    grep -v 'flags --dut' "$EXAMPLES/cocotb/Makefile" >Makefile
-    local make=(make -s NPU=npu.sv BUILD_ARGS='OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0')
+    cp -r "$EXAMPLES" examples
+    sed -i '/flags --dut/d' examples/cocotb/Makefile
+    cd examples/cocotb
+    local make=(make -s NPU="$SCRATCH/npu.sv" BUILD_ARGS='OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0')
     expect_exit 0 "${make[@]}" COCOTB_PLUSARGS=+bug
     wrapped 1 -- "${make[@]}" COCOTB_PLUSARGS=+bug
     expect_json '.divergence.space == "acc"'

@@ -20,9 +20,11 @@ use_later() { PARAMETERS='{"DRAM_WORDS": 1000}' OPTIONS=(--rtl "$LATER" "${LISTE
 # play CASE [SED_SCRIPT]
 play() { sed -E "${2:-}" "$1/events.txt" | as_signals >events.txt; }
 
-# The order of lines within a cycle, and the cycle of the end, are the probe's own.
+# The order of lines within a cycle, and the cycle of the end, are the probe's own. An RLD that
+# is done at the edge after its write looks the same as one that is done with it.
 events_of() {
     grep -Ev -e '^#' -e '^[0-9]+ [0-9]+ (end|observe|beat|audit)' |
+        awk '$3 == "reg" { at[$2, $4] = $1 } $3 == "done" && at[$2, $4] == $1 - 1 { $1-- } 1' |
         sed -E 's/( reg [0-9]+ [0-9]+ )0+(.)/\1\2/' | sort
 }
 saw_the_same_events() { diff <(events_of <events.txt) <(as_signals seen.txt | events_of); }
@@ -47,8 +49,8 @@ reports_faulty_events() {
     diverges '.index == 6 and .kind == "value" and .space == "acc"' "$OLDER_CASE"
     play "$OLDER_CASE" 's/ done 7$/ error/'
     diverges '.kind == "protocol"' "$OLDER_CASE"
-    play "$OLDER_CASE" 's/^50 0 issue 4 .*/&\n50 0 reg 4 9 00000001/'
-    diverges '.index == 4 and .kind == "stray" and .space == "reg"' "$OLDER_CASE"
+    play "$OLDER_CASE" 's/^64 0 issue 11 .*/&\n64 0 reg 11 9 00000001/'
+    diverges '.index == 11 and .kind == "stray" and .space == "reg"' "$OLDER_CASE"
 }
 
 watches_after_the_halt() {

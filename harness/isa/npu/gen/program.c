@@ -7,6 +7,7 @@ enum {
     WRAPPING_RUN = 140000,      // Of the largest sums, which is enough to pass bit 47.
     FRESH_INSTRUCTIONS = 40000, // A longer program repeats its passages, so that it compresses.
     PASSAGE_LENGTH = 400,
+    PICKS_PER_PHRASE = 6,
     MOST_RESETS = 8
 };
 
@@ -66,19 +67,18 @@ static void fill_hole(npu_builder *self, const lockstep_bin *hole) {
         gen_npu_precision(self, hole->at[1]);
         gen_npu_load(self, hole->at[0], rng_below(&self->random, NPU_LANES),
                      rng_below(&self->random, NPU_LANES), gen_npu_edge_value(self, hole->at[2]));
-    } else if (hole->family == BINS_NPU_ACCUMULATOR) {
-        emit_long_accumulation(self);
-    } else {
-        emit_mixed_commands(self); // The others are for the long profiles to fill.
-    }
+    } // The others are for the long profiles to fill.
 }
 
 static void emit_phrases(npu_builder *self, uint64_t count) {
     for (uint64_t end = smaller(self->emitted + count, self->length); self->emitted < end;) {
-        const lockstep_bin *hole = lockstep_pick_hole(self->job, &self->hole_random);
-        if (hole)
-            fill_hole(self, hole);
-        else if (!self->known.loaded_activations || chance(self, 15))
+        // A hole takes three instructions, and a phrase about twenty.
+        for (int pick = 0; pick < PICKS_PER_PHRASE; pick++) {
+            const lockstep_bin *hole = lockstep_pick_hole(self->job, &self->hole_random);
+            if (hole)
+                fill_hole(self, hole);
+        }
+        if (!self->known.loaded_activations || chance(self, 15))
             emit_tile(self);
         else
             emit_mixed_commands(self);

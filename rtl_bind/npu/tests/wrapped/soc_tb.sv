@@ -2,10 +2,10 @@
 // It gives up on an offer after 300 cycles. +ending= is `held` to stop with a result not taken, or
 // `early` to stop while the design is still at work.
 module soc_tb;
-  logic clock, reset, cmd_valid, cmd_ready, out_valid, out_ready;
+  logic clock, reset, cmd_valid, cmd_ready, out_ready;
   logic [31:0] cmd;
   // verilator lint_off PINCONNECTEMPTY
-  npu_soc soc (.enable(1'b1), .scan(4'd0), .out_lane(), .out_data(), .*);
+  npu_soc soc (.enable(1'b1), .scan(4'd0), .out_valid(), .out_lane(), .out_data(), .*);
   // verilator lint_on PINCONNECTEMPTY
 
   string path, ending;
