@@ -1,8 +1,5 @@
 // The switch that the mutated copy of a design tests: the number of the mutant that is on, or 0.
 package lockstep_mutant_pkg;
-  // A mechanical mutant calls this from C++, which this declares it for.
-  import "DPI-C" function int lockstep_mutant_reached(input string mark);
-
   function automatic int chosen();
     int number;
     return $value$plusargs("lockstep_mutant=%d", number) != 0 ? number : 0;

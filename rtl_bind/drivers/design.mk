@@ -62,10 +62,11 @@ design.so: $(OBJECTS) $(USER_OBJECTS)
 	    grep '^/' | grep -Ev '^(/usr)?/lib|/lib/gcc/|/sysroot/' | LC_ALL=C sort -u >inputs.txt
 endif
 
+GENERATED = -include drivers/mutant_mark.h $(filter -I/%,$(USER_CFLAGS))
 hot%.o:
-	$(COMPILE) -w $(MODEL) $(HOT) $(filter -I/%,$(USER_CFLAGS)) hot$*.cpp
+	$(COMPILE) -w $(MODEL) $(HOT) $(GENERATED) hot$*.cpp
 cold%.o:
-	$(COMPILE) -w $(MODEL) -O0 $(filter -I/%,$(USER_CFLAGS)) cold$*.cpp
+	$(COMPILE) -w $(MODEL) -O0 $(GENERATED) cold$*.cpp
 $(RUNTIME): %.o:
 	$(COMPILE) -w $(STANDARD) $(if $(findstring timing,$*),$(COROUTINES)) $(QUICK) verilator/$*.cpp
 driver.o:

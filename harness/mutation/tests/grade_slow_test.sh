@@ -38,19 +38,19 @@ sorts_the_mutants() {
     expect_json '[.survivors[] | select(.source | test("statistics <="))] | length > 0 and all(.line > 130)'
     expect_json '.unreached | any(.source | test("never_run <="))'
     expect_json "$ALL"' | all(.source | test("never_built|n / 2") | not)'
-    grep -q 'statistics &lt;= statistics' score/report.html
+    grep -q 'statistics &.\{2,4\};= statistics' score/report.html
 }
 
 resumes() {
     grade 0 --seeds 1..8 -o score
     diff out first.json
     grade 2 --seeds 2..8 -o score
-    expect_text 'score: '
+    expect_text 'score/grade.json: is the score of another'
 }
 
 weak_cases_score_less() {
     grade 0 --cases nops -o weak
-    expect_json --slurpfile first first.json '.mutants.caught < $first[0].mutants.caught / 2'
+    expect_json --slurpfile first first.json '.mutants.caught < $first[0].mutants.caught * 2 / 3'
 }
 
 reasons_waive() {

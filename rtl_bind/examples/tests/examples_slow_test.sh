@@ -29,7 +29,8 @@ finds_and_shrinks() {
 relu_is_checked() {
     [ "$(wc -l <"npu_relu/$1")" -le 30 ]
     night 0 npu_relu --reference "npu_relu/$1" --seeds 1..20
-    finds_and_shrinks npu_relu relu-skips-last-row 8 --reference "npu_relu/$1"
+    # Its operands have no reset, so a COMPUTE needs 32 loads.
+    finds_and_shrinks npu_relu relu-skips-last-row 45 --reference "npu_relu/$1"
     expect_text 'signature +1:value:acc:RELU'
 }
 
