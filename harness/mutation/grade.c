@@ -155,7 +155,7 @@ static json_t *take_turn(const void *context, case_id id) {
 static size_t choose_next(const grader *self) {
     size_t count = self->graded->mutants.count, chosen = count;
     uint64_t fewest = self->positions;
-    if (self->obstacle || (self->deadline && monotonic_seconds() >= self->deadline))
+    if (self->obstacle || monotonic_seconds() >= self->deadline)
         return count;
     for (size_t i = 0; i < count; i++) {
         const mutant_progress *made = &self->graded->mutants.items[i].progress;
@@ -189,14 +189,14 @@ static void show_progress(const grader *self, progress *shown) {
     snprintf(line, sizeof line, "%" PRIu64 " of %zu mutants caught, %" PRIu64 " untried; %s passed",
              score_count(self->graded, OUTCOME_CAUGHT), self->graded->mutants.count,
              score_count(self->graded, OUTCOME_UNTRIED), counted(cases, "run").text);
-    progress_show(shown, line, self->deadline ? self->deadline - monotonic_seconds() : INFINITY);
+    progress_show(shown, line, self->deadline - monotonic_seconds());
 }
 
 static bool try_mutants(grader *self) {
     size_t count = self->graded->mutants.count;
     uint64_t budget = self->work->settings->budget_seconds;
     double saved_at = monotonic_seconds();
-    self->deadline = budget ? saved_at + (double)budget : 0;
+    self->deadline = budget ? saved_at + (double)budget : INFINITY;
     self->is_running = allocate_zeroed(count, sizeof(bool));
     pool *workers = pool_create(self->options->jobs);
     progress shown = {0};

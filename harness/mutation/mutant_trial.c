@@ -80,7 +80,7 @@ run_result *mutant_trial_run(const mutant_trial *trial, mutant_progress *progres
         for (size_t k = 0; k < trial->work->targets.count && !obstacle && !progress->caught_by; k++)
             obstacle = try_case(trial, (case_id){k, progress->next_position}, progress);
     } while (++progress->next_position < trial->end_position && !obstacle && !progress->caught_by &&
-             (!trial->deadline || monotonic_seconds() < trial->deadline));
+             monotonic_seconds() < trial->deadline);
     // Only a mechanical mutant tells when its line runs.
     progress->reached |=
         *reached || progress->caught_by || (!trial->tried->bug->line && progress->cases);

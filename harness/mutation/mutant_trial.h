@@ -10,7 +10,7 @@ typedef struct {
     const plan *work;
     const built_mutant *tried;
     uint64_t end_position;
-    double deadline; // On the monotonic clock; 0: none.
+    double deadline; // On the monotonic clock, or INFINITY.
     bool junk;
 } mutant_trial;
 

@@ -12,8 +12,8 @@ static const double TERMINAL_SECONDS = 0.25, LOG_SECONDS = 30;
 static const char erase_line[] = "\r\033[K";
 
 bool progress_is_due(const progress *shown) {
-    return !shown->shown_at || monotonic_seconds() - shown->shown_at >=
-                                   (isatty(STDERR_FILENO) ? TERMINAL_SECONDS : LOG_SECONDS);
+    return shown->shown_at == 0 || monotonic_seconds() - shown->shown_at >=
+                                       (isatty(STDERR_FILENO) ? TERMINAL_SECONDS : LOG_SECONDS);
 }
 
 void progress_show(progress *shown, const char *line, double seconds_left) {

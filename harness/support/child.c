@@ -29,7 +29,7 @@ static void kill_own_group(int signal_number) {
     kill(0, SIGKILL);
 }
 
-static void lower_limit(int resource, uint64_t value) {
+static void lower_limit(unsigned resource, uint64_t value) {
     struct rlimit limits;
     getrlimit(resource, &limits);
     limits.rlim_cur = value < limits.rlim_max ? value : limits.rlim_max;

@@ -2,7 +2,9 @@
 source scripts/test_lib.sh
 
 tidy() {
-    find "$1" -name '*.c' -print0 | xargs -0 -I{} clang-tidy --quiet {} -- \
+    find "$1" -name '*.c' -print0 >"$SCRATCH/files"
+    [ -s "$SCRATCH/files" ]
+    xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- <"$SCRATCH/files" \
         -std=c11 -D_GNU_SOURCE -I. -Iharness/include -DLOCKSTEP_VERSION='"0"' 2>&1 |
         { grep -v 'warnings\? generated' || true; }
 }

@@ -1,11 +1,9 @@
-# A long run of the fuzzer under the sanitizers. FUZZ_ONLY='logs*' picks one of its targets.
-FUZZER := harness/fuzz/tests/fuzz_test
-FUZZ_ROUNDS ?= 3000
-FUZZ_SEED ?= $(shell date +%s)
-FUZZ_RECORDINGS ?= $(realpath ../shared/vectors/rtl)
+# FUZZ_SECONDS are for each reader, and FUZZ_ONLY is a pattern for their names.
+FUZZ_SECONDS ?= 60
+
+$(BUILD)/fuzz_readers: $(BUILD)/obj/harness/fuzz/tests/readers.o $(BUILD)/internal.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 .PHONY: fuzz
-fuzz:
-	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' $(SANITIZED)/$(FUZZER)
-	FUZZ_SEED=$(FUZZ_SEED) FUZZ_ROUNDS=$(FUZZ_ROUNDS) \
-	    $(if $(FUZZ_RECORDINGS),FUZZ_RECORDINGS='$(FUZZ_RECORDINGS)') $(SANITIZED)/$(FUZZER)
+fuzz: all sanitized
+	@FUZZ_LIMITS=-max_total_time=$(FUZZ_SECONDS) scripts/run_tests.sh harness/fuzz/tests/fuzz_slow_test.sh

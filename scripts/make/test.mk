@@ -7,7 +7,7 @@ SCRIPT_TESTS := $(sort $(shell find sim harness rtl_bind scripts traces -name '*
 SLOW_TESTS := $(filter %_slow_test.sh,$(SCRIPT_TESTS))
 QUICK_TESTS := $(filter-out $(SLOW_TESTS),$(SCRIPT_TESTS)) $(UNIT_TESTS)
 SANITIZED := $(BUILD)/sanitized
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 fixtures_of = $(call objects_of,$(filter-out %_test.c,$(wildcard $(dir $(1))*.c)))
 
 .PHONY: test test-all unit-tests tools sanitized
@@ -24,8 +24,9 @@ $(TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/internal.a
 unit-tests: $(UNIT_TESTS)
 tools: $(TOOLS)
 
+# It also shows that everything builds with clang.
 sanitized:
-	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' all unit-tests
+	$(MAKE) BUILD=$(SANITIZED) CC=clang CFLAGS='$(SANITIZE)' all unit-tests $(SANITIZED)/fuzz_readers
 
 test: all unit-tests tools
 	@scripts/run_tests.sh $(QUICK_TESTS)

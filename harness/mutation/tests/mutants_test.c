@@ -113,8 +113,8 @@ static void only_hardware_is_mutated(void **state) {
         "// synopsys translate_off\n assign n = 1;\n// synopsys translate_on",
         "/* synthesis translate_off */\n assign n = 1;\n/* synthesis translate_on */",
         "`define SET(x) \\\r\n x = 1;",
-        "function int half(int n); return n >> 1; endfunction localparam W = wide(3); "
-        "function automatic logic [3:0] wide(int n); return half(n) + 1; endfunction"};
+        ("function int half(int n); return n >> 1; endfunction localparam W = wide(3); "
+         "function automatic logic [3:0] wide(int n); return half(n) + 1; endfunction")};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         char *text = format_string("assign x = a & b;\n%s\nassign y = c | d;", others[i]);
         expect_derived(text, "a | b; c & d; ");

@@ -53,12 +53,12 @@ $3 == "issue" {
 }
 # A unit of this core writes for one instruction at a time. The MXU also starts the next.
 $3 == "start" {
-    unit_of[$2, $4] = $5
+    unit_of[faulty, $2, $4] = $5
     if (is_busy[faulty, $2, $5]++) next_on[$2, $5] = $4 + 0
     else running[$2, $5] = $4 + 0
 }
-$3 == "done" && ($2, $4) in unit_of && is_busy[faulty, $2, unit_of[$2, $4]] {
-    if (--is_busy[faulty, $2, unit_of[$2, $4]]) running[$2, MXU] = next_on[$2, MXU]
+$3 == "done" && (faulty, $2, $4) in unit_of && is_busy[faulty, $2, unit_of[faulty, $2, $4]] {
+    if (--is_busy[faulty, $2, unit_of[faulty, $2, $4]]) running[$2, MXU] = next_on[$2, MXU]
 }
 $3 == "reg" { write($4 + 0, "reg" $5, $6) }
 $3 == "tmem" { for (i = 6; i <= NF; i++) write(writer($4), "tmem" ($5 + i - 6), $i) }

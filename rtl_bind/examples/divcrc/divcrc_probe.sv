@@ -13,10 +13,10 @@ module divcrc_probe (
   localparam u32_t Arithmetic = 0, Checksum = 1;
 
   chandle probe;
-  u64_t cycle = 0, wake = 0;
+  u64_t cycle, wake;
   u64_t running[2];  // Each unit's instruction, by the index that lockstep gave it.
-  u32_t pc = 0;
-  bit has_begun = 1'b0, is_offered = 1'b0;
+  u32_t pc;
+  bit has_begun, is_offered;
 
   initial begin
     probe = lockstep_attach("divcrc", $sformatf("%m"), 0);

@@ -250,7 +250,7 @@ passes_from_the_instruction_cache() {
 
 asks_for_a_reference() {
     run_passively 1 cached "${CACHED[@]}"
-    expect_text '(AW=36|QONCE=1).*--reference'
+    expect_text '(AW = 36|QONCE = 1).*--reference'
 }
 
 test_all() {

@@ -28,10 +28,12 @@ with_probe() {
 # as_signals [LOG]: a probe that reads registers where they are stored reports each write, and the
 # done that waits for it, one edge late. This moves them back to where the stand-in makes them.
 as_signals() {
+    local log=$SCRATCH/log.$BASHPID
+    cat "$@" >"$log"
     awk '$3 == "issue" { issued[$2, $4] = $1; is_control[$2, $4] = $6 ~ /0[0-4]$/ }
-         $3 == "reg" && is_control[$2, $4] { is_late = $1 > issued[$2, $4] }
+         NR == FNR { is_late += $3 == "reg" && is_control[$2, $4] && $1 > issued[$2, $4]; next }
          $3 == "reg" && is_late { written[$2, $4] = $1-- }
          $3 == "done" && is_control[$2, $4] { $1 = issued[$2, $4] }
          $3 == "done" && written[$2, $4] == $1 { $1-- }
-         NR > 1' "$@" | sort -s -n -k1,1
+         FNR > 1' "$log" "$log" | sort -s -n -k1,1
 }

@@ -39,8 +39,8 @@ static void emit_body(scope where, uint32_t length, uint32_t cursor_step) {
         return;
     }
     for (builder *self = where.slices; self < where.slices + where.count; self++)
-        gen_emit(self,
-                 (draft){OTPU_ADDI, .rd = self->now.cursor, .a = {self->now.cursor, cursor_step}});
+        gen_emit(self, (draft){OTPU_ADDI, .rd = self->now.cursor,
+                               .a = {self->now.cursor, .offset = cursor_step}});
 }
 
 static void emit_loop(scope where, uint32_t trips, uint32_t body, uint32_t cursor_step) {

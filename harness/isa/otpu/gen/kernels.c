@@ -113,8 +113,10 @@ static void attention(kernel *self) {
     open_loop tiles =
         gen_open_loop(self->out, KERNEL_KEY_TILES, 1 << BYTES_CURSOR | 1 << SCALES_CURSOR);
     attend_to_tile(self, so_far, keys, values);
-    gen_emit(self->out, (draft){OTPU_ADDI, .rd = BYTES_CURSOR, .a = {BYTES_CURSOR, size * size}});
-    gen_emit(self->out, (draft){OTPU_ADDI, .rd = SCALES_CURSOR, .a = {SCALES_CURSOR, 4 * size}});
+    gen_emit(self->out,
+             (draft){OTPU_ADDI, .rd = BYTES_CURSOR, .a = {BYTES_CURSOR, .offset = size * size}});
+    gen_emit(self->out,
+             (draft){OTPU_ADDI, .rd = SCALES_CURSOR, .a = {SCALES_CURSOR, .offset = 4 * size}});
     gen_close_loop(self->out, tiles);
 
     kernel_unary(self, OTPU_VOP_RECIP, so_far.sum, so_far.sum);

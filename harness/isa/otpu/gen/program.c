@@ -70,7 +70,7 @@ static void emit_chain(program *whole) {
         uint8_t count = (uint8_t)(address % (OTPU_REGISTERS - 1) + 1);
         gen_emit_li(self, address, 0);
         gen_emit_li(self, count, 0);
-        gen_emit(self, (draft){OTPU_HALT, OTPU_HALT_CHAIN, .a = {address}, .b = {count}});
+        gen_emit(self, (draft){OTPU_HALT, OTPU_HALT_CHAIN, .a.reg = address, .b.reg = count});
         reset_registers(self);
     }
     measure_growth(whole);

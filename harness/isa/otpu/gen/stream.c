@@ -136,10 +136,11 @@ void snippet_stream(builder *self) {
     }
     uint32_t descriptor = load_descriptor(self, form, &stream);
     uint32_t target_offset = stream.state.offset + (uint32_t)(target - stream.state.at.first);
-    gen_emit(self, (draft){OTPU_STREAM, form.is_zero, stream.constants.reg,
-                           .a = {stream.state.reg, halves(descriptor, stream.constant_stride)},
-                           .b = {stream.slots.reg, stream.state.offset},
-                           .c = {stream.x.reg, target_offset}, .w4 = stream.slots.offset,
-                           .w5 = stream.x.offset, .w6 = stream.constants.offset,
-                           .w7 = (uint32_t)stream.output.at.first});
+    gen_emit(self,
+             (draft){OTPU_STREAM, form.is_zero, stream.constants.reg,
+                     .a = {stream.state.reg, .offset = halves(descriptor, stream.constant_stride)},
+                     .b = {stream.slots.reg, .offset = stream.state.offset},
+                     .c = {stream.x.reg, .offset = target_offset}, .w4 = stream.slots.offset,
+                     .w5 = stream.x.offset, .w6 = stream.constants.offset,
+                     .w7 = (uint32_t)stream.output.at.first});
 }

@@ -24,13 +24,13 @@ static void emit_sweep(builder *self) {
     reload_arena(self);
     memset(self->now.recent, 0, sizeof self->now.recent);
     gen_on_unit(self, chance(self, 30) ? LOCKSTEP_MXU : between(self, LOCKSTEP_DMA, LOCKSTEP_VPU));
-    gen_emit(self, (draft){OTPU_LOOP, .a = {delay, 1}});
+    gen_emit(self, (draft){OTPU_LOOP, .a = {delay, .offset = 1}});
     gen_emit(self, (draft){.opcode = OTPU_NOP});
     if (chance(self, 50))
         gen_touch(self, self->now.recent[IN_DRAM][0].size && chance(self, 50) ? IN_DRAM : IN_TMEM);
     else
         gen_on_unit(self, between(self, LOCKSTEP_DMA, LOCKSTEP_VPU));
-    gen_emit(self, (draft){OTPU_ADDI, .rd = delay, .a = {delay, 1}});
+    gen_emit(self, (draft){OTPU_ADDI, .rd = delay, .a = {delay, .offset = 1}});
     gen_close_loop(self, loop);
     require(self, self->now.code_size - loop.position <= LONGEST_BODY);
 }

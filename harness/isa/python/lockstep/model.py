@@ -10,7 +10,7 @@ from .space import Space
 from .table import Form
 
 
-class IllegalInstruction(Exception):  # noqa: N818 (the field's own term)
+class IllegalInstruction(Exception):
     """Raised by a model when the program, and not the model, is wrong."""
 
 

@@ -24,7 +24,7 @@ def _import(path: Path) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     # From the source: cached bytecode can miss an edit that was made within the same second.
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))  # noqa: S102 (running the model is the job)
     return module
 
 
@@ -158,7 +158,7 @@ class ModelSlice:
             try:
                 step(int.from_bytes(request[at : at + size], "little"))
                 is_plain = self._is_plain()
-            except BaseException as error:
+            except BaseException as error:  # noqa: BLE001 (it is reported)
                 self.forget()
                 del log[earlier:]
                 if isinstance(error, IllegalInstruction):

@@ -94,7 +94,7 @@ class Space:
         return iter(self[:])
 
     @overload
-    def __getitem__(self, where: int | Coordinates) -> int: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, where: int | Coordinates) -> int: ...  # type: ignore[misc]
     @overload
     def __getitem__(self, where: slice | Row) -> list[int]: ...
     def __getitem__(self, where: int | slice | Row) -> int | list[int]:

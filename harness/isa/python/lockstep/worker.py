@@ -120,7 +120,7 @@ class Worker:
                         kind, slice_number, number, payload
                     )
                     watchdog.is_armed = False
-                except BaseException as error:  # A model's sys.exit() is a failure too.
+                except BaseException as error:  # noqa: BLE001 (a model's sys.exit() fails too)
                     watchdog.is_armed = False
                     answer = channel.with_text(channel.FAILED, explain(error))
                     self.failures[number] = answer

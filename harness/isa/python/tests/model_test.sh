@@ -158,7 +158,7 @@ def step(self, word):
 PY
     program 0
     # The pipe closes only when Python has gone.
-    { run_model 2>&1 || true; } | timeout 50 cat
+    { run_model --json 2>&1 || true; } | timeout 50 cat
 }
 
 check "spaces and a step suffice for model, check and show" spaces_and_a_step_suffice

@@ -52,8 +52,8 @@ class Checkout:
         self.choices: dict[str, list[str]] = {}
         for name, default in self.defaults.items():
             if isinstance(default, str):
-                codes = getattr(self.isa, f"{name}_CODE", {default: 0})
-                self.choices[name] = sorted(codes, key=codes.get)
+                codes: dict[str, int] = getattr(self.isa, f"{name}_CODE", {default: 0})
+                self.choices[name] = sorted(codes, key=codes.__getitem__)
         self.register_bytes = 8 if "AW" in self.defaults else 4
 
         # Only now, so that an interpreter without numpy is reported as above.

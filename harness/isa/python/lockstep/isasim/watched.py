@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import mmap
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,11 +26,12 @@ class Access(NamedTuple):
     memory: Memory
     starts: Array
     width: int
-    before: Optional[Array] = None  # Both are None for a read.
-    after: Optional[Array] = None
+    before: Array | None = None  # Both are None for a read.
+    after: Array | None = None
 
     def addresses(self) -> Array:
-        return (self.starts.reshape(-1, 1) + np.arange(self.width)).ravel()
+        grid: Array = self.starts.reshape(-1, 1) + np.arange(self.width)
+        return grid.ravel()
 
 
 class Memory:
@@ -112,7 +113,7 @@ class Watched(np.ndarray):  # type: ignore[type-arg]
     def __setitem__(self, index: Any, value: Any) -> None:
         memory = self.memory
         if memory is None:
-            super().__setitem__(index, value)
+            self.view(np.ndarray)[index] = value
             return
         self.take_back_open_read()
         starts, width = self._runs(memory, index)
@@ -190,7 +191,8 @@ def _plain(value: Any) -> Any:
 
 def watch_strided_views() -> None:
     """Weights are read through as_strided, on a slice that runs to the end of DRAM."""
-    as_strided = np.lib.stride_tricks.as_strided
+    tricks: Any = np.lib.stride_tricks
+    as_strided = tricks.as_strided
 
     def logging_as_strided(source: Any, *arguments: Any, **options: Any) -> Any:
         view = as_strided(source, *arguments, **options)
@@ -201,7 +203,7 @@ def watch_strided_views() -> None:
             return view[...]
         return view
 
-    np.lib.stride_tricks.as_strided = logging_as_strided
+    tricks.as_strided = logging_as_strided
 
 
 class Registers(list[int]):

@@ -82,7 +82,7 @@ class Slice:
         return dram[where][0] & now.w[3] == now.w[2]
 
     def _nop(self, _):
-        exec(os.environ.get("SABOTAGE", ""))
+        exec(os.environ.get("SABOTAGE", ""))  # noqa: S102
 
     def _halt(self, now):
         self.halted = True
