@@ -51,8 +51,8 @@ static uint64_t list_wrong_writes(const element_list *list, const rob_entry *ent
                                   unsigned space) {
     const expected_writes *expected = &entry->expected;
     uint64_t written = 0;
-    for (const write_span *span = expected->spans; span < expected->spans + expected->span_count;
-         span++) {
+    for (const write_span *span = expected->spans;
+         span && span < expected->spans + expected->span_count; span++) {
         for (span_part element = {span, 0, 1}; span->space == space && element.first < span->count;
              element.first++, written++) {
             unsigned mark = *part_marks(expected, element);
@@ -68,8 +68,8 @@ static uint64_t list_wrong_writes(const element_list *list, const rob_entry *ent
 }
 
 static void list_strays(const element_list *list, const rob_entry *entry, unsigned space) {
-    for (const logged_write *write = entry->writes; write < entry->writes + entry->write_count;
-         write++) {
+    for (const logged_write *write = entry->writes;
+         write && write < entry->writes + entry->write_count; write++) {
         if (write->role != WRITE_WAS_STRAY || write->space != space ||
             expected_find(&entry->expected, space, write->address, 1).count)
             continue;

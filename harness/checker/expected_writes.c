@@ -42,7 +42,7 @@ static void merge_sorted_spans(expected_writes *expected) {
     }
     expected->span_count = kept;
     expected->merged.size = 0;
-    for (write_span *span = expected->spans; span < expected->spans + kept; span++) {
+    for (write_span *span = expected->spans; span && span < expected->spans + kept; span++) {
         span->offset = expected->merged.size;
         buffer_extend(&expected->merged, (size_t)span->count * span->element_bytes);
     }
@@ -70,7 +70,7 @@ static void fill_merged_values(expected_writes *expected, const effects *record,
 static void index_spans(expected_writes *expected) {
     expected->unlanded = expected->wrong = expected->actual.size = expected->marks.size =
         expected->spaces = 0;
-    for (write_span *span = expected->spans; span < expected->spans + expected->span_count;
+    for (write_span *span = expected->spans; span && span < expected->spans + expected->span_count;
          span++) {
         span->first_mark = expected->unlanded;
         expected->unlanded += span->count;

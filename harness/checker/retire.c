@@ -42,8 +42,8 @@ static divergence_kind kind_of_mark(unsigned mark) {
 
 void note_wrong_writes(rob_entry *entry) {
     const expected_writes *expected = &entry->expected;
-    for (const write_span *span = expected->spans; span < expected->spans + expected->span_count;
-         span++) {
+    for (const write_span *span = expected->spans;
+         span && span < expected->spans + expected->span_count; span++) {
         for (span_part element = {span, 0, 1}; element.first < span->count; element.first++) {
             unsigned mark = *part_marks(expected, element);
             // Until an instruction is done, it may yet make a write or repeat one.
@@ -100,8 +100,8 @@ bool adopt_held_mismatch(checker *self, checked_slice *slice) {
 }
 
 static void count_writes(checker *self, checked_slice *slice, const expected_writes *expected) {
-    for (const write_span *span = expected->spans; span < expected->spans + expected->span_count;
-         span++) {
+    for (const write_span *span = expected->spans;
+         span && span < expected->spans + expected->span_count; span++) {
         self->account.compared[span->space] += span->count;
         if (slice->audited_spaces >> span->space & 1 || span->space == self->isa->host_space)
             locations_add(&slice->unaudited[span->space], span->address, span->count,

@@ -140,12 +140,13 @@ static bool check_inside(lockstep_model *model, const char *verb, unsigned space
 
 void spaces_check_writes(machine *self, const effects *record, size_t first) {
     lockstep_model *model = &self->core.model;
-    for (const effects_write *write = record->writes + first; first < record->write_count;
-         first++, write++)
+    for (size_t i = first; i < record->write_count; i++) {
+        const effects_write *write = &record->writes[i];
         if (check_inside(model, "wrote", write->space, write->address, write->count) &&
             write->element_bytes != self->isa->spaces[write->space].element_bytes)
             lockstep_failed(model, "the model wrote elements of the wrong size to '%s'",
                             self->isa->spaces[write->space].event_name);
+    }
 }
 
 // A model that reads element by element would otherwise leave a region for each.

@@ -136,7 +136,8 @@ static bool add_edit(const mutant *bug, const mutant_rule *rule, rtl_file file, 
     word_edit(&edit, rule, bug->length);
     edits->items = reserve_array(edits->items, &edits->capacity, edits->count + 1, sizeof edit);
     edits->items[edits->count++] = edit;
-    for (const source_edit *other = edits->items; other < edits->items + edits->count; other++)
+    for (const source_edit *other = edits->items; other && other < edits->items + edits->count;
+         other++)
         if (partly_overlap(other, &edit) || partly_overlap(&edit, other))
             return fail(why, "%s: its text partly overlaps that of mutant %zu", file.path,
                         other->mutant);

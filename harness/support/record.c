@@ -249,8 +249,10 @@ static void clear_member(const record_member *member, void *at) {
     case MEMBER_TEXTS:
         strings_free(at);
         return;
-    case MEMBER_INLINE:
-        record_clear(member->layout, at);
+    case MEMBER_INLINE: // It may be a part of the same struct, whose other members are still to
+                        // come.
+        for (const record_member *inner = member->layout->members; inner->key; inner++)
+            clear_member(inner, (char *)at + inner->offset);
         return;
     case MEMBER_RECORD:
         if (pointer_at(at))

@@ -59,8 +59,8 @@ static void add_logged_write(window *out, const rob_entry *entry, const logged_w
 // The final state of each location, dated at the instruction's first write.
 static void add_summary(window *out, const rob_entry *entry) {
     const expected_writes *expected = &entry->expected;
-    for (const write_span *span = expected->spans; span < expected->spans + expected->span_count;
-         span++) {
+    for (const write_span *span = expected->spans;
+         span && span < expected->spans + expected->span_count; span++) {
         const uint8_t *marks = expected->marks.bytes + span->first_mark;
         for (span_part run = {span, 0, 0}; run.first < span->count; run.first += run.count) {
             unsigned mark = marks[run.first] & MARK_LANDED;

@@ -67,8 +67,7 @@ static void assert_same_offline(const checker *judge, test_case *source, json_t 
                       .inputs = history_inputs(judge)};
     window_write(judge, &recorded.window);
     json_t *again = result_into_json(replay_offline(&recorded));
-    if (!has_field(again, "divergence") || !json_equal(json_object_get(json_object_get(result, "divergence"),"signature"),json_object_get(json_object_get(again, "divergence"),"signature"))) {/*DBG*/fwrite(recorded.window.bytes,1,recorded.window.size,stderr); json_dumpf(result,stderr,0); json_dumpf(again,stderr,0);}
-assert_string_equal(get_text(again, "verdict"), "diverged");
+    assert_string_equal(get_text(again, "verdict"), "diverged");
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (!json_equal(json_object_get(json_object_get(result, "divergence"), fields[i]),
                         json_object_get(json_object_get(again, "divergence"), fields[i])))

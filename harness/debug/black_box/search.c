@@ -14,7 +14,8 @@ typedef struct {
 
 static const prefix_run *longest_pass(const search *self, uint64_t limit) {
     const prefix_run *longest = NULL;
-    for (const prefix_run *pass = self->passes; pass < self->passes + self->pass_count; pass++)
+    for (const prefix_run *pass = self->passes; pass && pass < self->passes + self->pass_count;
+         pass++)
         if (pass->length <= limit && (!longest || pass->length > longest->length))
             longest = pass;
     return longest;

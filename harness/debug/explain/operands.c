@@ -97,7 +97,7 @@ static bool note_writes(void *context, const model_step *step) {
 // Takes the values that no instruction wrote: first contents, and those of resets and the host.
 static void take_values(const operand_list *list, const machine *model, uint64_t dram_writer) {
     const isa *set = list->recorded->source->isa;
-    for (operand *item = list->items; item < list->items + list->count; item++) {
+    for (operand *item = list->items; item && item < list->items + list->count; item++) {
         uint64_t value = 0;
         machine_read(model, list->slice, item->space, item->address, 1, &value);
         if (value == item->values[0])

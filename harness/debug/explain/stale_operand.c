@@ -40,7 +40,7 @@ static void execute(sandbox *self, staleness stale) {
     for (unsigned slice = 0; slice < self->alone->slice_count; slice++) {
         machine_start_run(self->model, slice, self->alone->run_count - 1);
         size_t rank = 0;
-        for (const operand *item = list->items; item < list->items + list->count; item++) {
+        for (const operand *item = list->items; item && item < list->items + list->count; item++) {
             bool is_stale = item->writer == stale.writer
                                 ? rank >= stale.first && rank < stale.end
                                 : stale.with_all_raced && was_raced(self, item->writer);

@@ -77,7 +77,8 @@ static bool add_named_pattern(const wrong_elements *wrong, error_patterns *found
 static void add_value_patterns(const wrong_elements *wrong, error_patterns *found) {
     enum { FEWEST_RIGHT_LOW_BITS = 16 };
     uint64_t differing = 0, ever_one = 0, ever_zero = 0;
-    for (const wrong_element *item = wrong->items; item < wrong->items + wrong->count; item++) {
+    for (const wrong_element *item = wrong->items; item && item < wrong->items + wrong->count;
+         item++) {
         if (!item->has_expected || !item->has_actual)
             return;
         differing |= item->expected ^ item->actual;

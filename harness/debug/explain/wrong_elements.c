@@ -64,7 +64,8 @@ static bool mark_cells(grid *map, const wrong_elements *wrong) {
     if (!wrong->is_complete && wrong->items[wrong->count - 1].is_placed)
         blank_the_unlisted(map, &wrong->items[wrong->count - 1]);
     bool any = false;
-    for (const wrong_element *item = wrong->items; item < wrong->items + wrong->count; item++) {
+    for (const wrong_element *item = wrong->items; item && item < wrong->items + wrong->count;
+         item++) {
         if (item->is_placed)
             map->cells[item->row / map->rows_per_cell][item->column / map->columns_per_cell] =
                 item->has_actual ? 'X' : 'o';

@@ -10,7 +10,7 @@ make_samples() {
     "$LOCKSTEP" gen --seed 1 --length 12 -o hex
     "$LOCKSTEP" disasm "$ROOT/rtl_bind/opentpu/tests/recording" -o text
     "$LOCKSTEP" run text --events-out events.txt
-    "$LOCKSTEP" run --dut demo-npu --seed 1 --length 30 --mutant npu-dropped-lane --trace long.trace || true
+    "$LOCKSTEP" run --dut demo-npu --seed 1 --mutant npu-dropped-lane --trace long.trace || true
     "$LOCKSTEP" shrink long.trace -o short.trace
     "$LOCKSTEP" show short.trace --extract timed
     "$LOCKSTEP" nightly --dut demo-npu --seeds 1..2 --mutant npu-dropped-lane -o night || true

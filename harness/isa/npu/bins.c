@@ -108,8 +108,8 @@ static void sample_count(lockstep_hits *hits, unsigned family, unsigned what, ui
 }
 
 static void sample_row_widths(lockstep_hits *hits, const effects *record) {
-    for (const effects_write *write = record->writes; write < record->writes + record->write_count;
-         write++)
+    for (const effects_write *write = record->writes;
+         write && write < record->writes + record->write_count; write++)
         for (unsigned k = 0;
              write->space == LOCKSTEP_NPU_ACC && k < write->count && write->address + k < NPU_LANES;
              k++) {

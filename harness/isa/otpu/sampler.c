@@ -167,13 +167,13 @@ static void sample_footprint(const otpu_sizes *config, lockstep_hits *hits, unsi
 
 static void sample_footprints(const otpu_sizes *config, lockstep_hits *hits,
                               const effects *record) {
-    for (const effects_region *read = record->reads; read < record->reads + record->read_count;
-         read++)
+    for (const effects_region *read = record->reads;
+         read && read < record->reads + record->read_count; read++)
         sample_footprint(config, hits, read->space, false,
                          (read->rows - 1) * read->stride + read->count);
     uint64_t lowest[LOCKSTEP_MAX_SPACES], past_highest[LOCKSTEP_MAX_SPACES] = {0};
-    for (const effects_write *write = record->writes; write < record->writes + record->write_count;
-         write++) {
+    for (const effects_write *write = record->writes;
+         write && write < record->writes + record->write_count; write++) {
         lowest[write->space] = past_highest[write->space]
                                    ? smaller(lowest[write->space], write->address)
                                    : write->address;
