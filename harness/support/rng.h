@@ -1,4 +1,5 @@
-// Seeded random numbers (SplitMix64), the same on every machine.
+// Seeded random numbers (SplitMix64), the same on every machine. Compilers order the operands of
+// one call or operator differently, so no two of them may draw.
 #ifndef HARNESS_SUPPORT_RNG_H
 #define HARNESS_SUPPORT_RNG_H
 

@@ -43,6 +43,18 @@ users_models() {
     clean 0 run --seed 1 --dut "$examples/divcrc/binding.json"
 }
 
+# This build is clang's, and the plain one GCC's.
+seeds_do_not_depend_on_the_compiler() {
+    for isa in otpu npu; do
+        for seed in $(seq 31); do
+            "$ROOT/build/lockstep" gen --isa $isa --seed "$seed" -o plain
+            clean 0 gen --isa $isa --seed "$seed" -o sanitized
+            diff -rq plain sanitized
+        done
+    done
+}
+
+check "a seed gives the same case under either compiler" seeds_do_not_depend_on_the_compiler
 check "runs of both designs" runs
 check "show, shrink, replay and bisect" debugging
 check "nights, their merge, and grading" nights

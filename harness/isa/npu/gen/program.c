@@ -43,8 +43,8 @@ static void load_tile(npu_builder *self, uint32_t budget, bool is_extreme) {
 static void emit_tile(npu_builder *self) {
     if (chance(self, 70))
         gen_npu_precision(self, chance(self, 60));
-    load_tile(self, rng_between(&self->random, 1, (uint32_t)smaller(self->length, 1500) / 4 + 1),
-              chance(self, 15));
+    uint32_t budget = rng_between(&self->random, 1, (uint32_t)smaller(self->length, 1500) / 4 + 1);
+    load_tile(self, budget, chance(self, 15));
     gen_npu_command(self, chance(self, 60) ? NPU_COMPUTE : NPU_COMPUTE_ACC);
 }
 
@@ -65,8 +65,9 @@ static void fill_hole(npu_builder *self, const lockstep_bin *hole) {
         gen_npu_any(self, hole->at[1]);
     } else if (hole->family == BINS_NPU_DATA && hole->at[2] != DATA_OTHER) {
         gen_npu_precision(self, hole->at[1]);
-        gen_npu_load(self, hole->at[0], rng_below(&self->random, NPU_LANES),
-                     rng_below(&self->random, NPU_LANES), gen_npu_edge_value(self, hole->at[2]));
+        uint32_t place = rng_below(&self->random, NPU_LANES * NPU_LANES);
+        gen_npu_load(self, hole->at[0], place / NPU_LANES, place % NPU_LANES,
+                     gen_npu_edge_value(self, hole->at[2]));
     } // The others are for the long profiles to fill.
 }
 

@@ -88,8 +88,10 @@ uint32_t gen_size(builder *self, otpu_dimension dimension, uint32_t usual) {
 }
 
 uint32_t gen_stride(builder *self, uint32_t width) {
-    if (gen_goes_large(self))
-        return (uint32_t)larger(width, large_number(self, 16) | 1U << between(self, 12, 15));
+    if (gen_goes_large(self)) {
+        uint32_t high_bit = 1U << between(self, 12, 15);
+        return (uint32_t)larger(width, large_number(self, 16) | high_bit);
+    }
     if (chance(self, 55))
         return width;
     if (chance(self, 4))

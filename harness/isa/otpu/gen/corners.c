@@ -6,7 +6,8 @@
 enum { PAIRS = 16, SMALLEST_NORMAL = 0x00800000, LARGEST_FINITE = 0x7f7fffff };
 
 static uint32_t nudged(builder *self, uint32_t bits) {
-    return fp32_abs(bits + between(self, 0, 2) - 1) | (chance(self, 50) ? FP32_SIGN : 0);
+    uint32_t magnitude = fp32_abs(bits + between(self, 0, 2) - 1);
+    return magnitude | (chance(self, 50) ? FP32_SIGN : 0);
 }
 
 // The product lands on the edge of the denormals or of infinity, or carries into the exponent.
@@ -19,9 +20,10 @@ static uint32_t factor_for(builder *self, uint32_t a) {
 // It cancels `a`, or is near half of its last place.
 static uint32_t addend_for(builder *self, uint32_t a) {
     uint32_t exponent = (uint32_t)fp32_exponent(a), gap = between(self, 22, 27);
-    if (chance(self, 35) || exponent <= gap)
-        return nudged(self, fp32_abs(a) ^
-                                (chance(self, 50) ? 0 : any_word(self) >> between(self, 8, 31)));
+    if (chance(self, 35) || exponent <= gap) {
+        uint32_t changes = chance(self, 50) ? 0 : any_word(self);
+        return nudged(self, fp32_abs(a) ^ changes >> between(self, 8, 31));
+    }
     uint32_t fraction = chance(self, 60) ? 0 : any_word(self) & FP32_FRACTION;
     return nudged(self, (exponent - gap) << FP32_FRACTION_BITS | fraction);
 }
