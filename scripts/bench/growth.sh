@@ -43,4 +43,13 @@ done
 side_by_side 10 probed "$scratch/otpu-short" probed "$scratch/otpu-short" DRAM_BYTES=$((1 << 32))
 at_most "otpu, time per instruction, 1 MiB to 4 GiB" "$(percent_more .seconds)" 10 %
 peak_memory "otpu, peak memory with 4 GiB"
+
+for pages in 5000 50000; do
+    mkdir "$scratch/pages-$pages"
+    echo '{"config": {"DRAM_BYTES": 1073741824}}' >"$scratch/pages-$pages/case.json"
+    printf '%s\n' "VOP FILL dst=0 b_imm imm=1.0 cols=8" "LOOP count=$pages body=2" \
+        "ST dst=r1 src=0 words=8" "ADDI rd=r1 value=r1+4096" HALT >"$scratch/pages-$pages/prog_0.s"
+done
+side_by_side 15 probed "$scratch/pages-5000" probed "$scratch/pages-50000"
+at_most "otpu, time per page written, 5,000 to 50,000" "$(percent_more '.seconds / .retired')" 20 %
 exit "$MISSED"

@@ -5,15 +5,17 @@ MISSED=0
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# at_most NAME VALUE TARGET UNIT
-at_most() {
+# judge OPERATOR NAME VALUE TARGET UNIT
+judge() {
     local verdict=
-    if ! awk -v value="$2" -v target="$3" 'BEGIN { exit !(value != "" && value + 0 <= target) }'; then
+    if ! awk -v value="$3" -v target="$4" "BEGIN { exit !(value != \"\" && value + 0 $1 target) }"; then
         verdict="  missed"
         MISSED=1
     fi
-    printf '%-48s %8.2f %-4s target %s%s\n' "$1" "$2" "$4" "$3" "$verdict"
+    printf '%-48s %8.2f %-4s target %s %s%s\n' "$2" "$3" "$5" "$1" "$4" "$verdict"
 }
+at_most() { judge '<=' "$@"; }
+at_least() { judge '>=' "$@"; }
 
 # side_by_side SECONDS KIND CASE KIND CASE [KEY=VALUE]: leaves $scratch/1.json and 2.json.
 # The two share one core in turns of a few milliseconds, so a noisy machine slows both alike.

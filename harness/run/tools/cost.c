@@ -1,5 +1,5 @@
 // Runs a case on its bundled design again and again, for `make bench`:
-//     cost probed|bare SECONDS CASE [KEY=VALUE...]
+//     cost probed|tuned|bare SECONDS CASE [KEY=VALUE...]
 // Prints the last result, with the mean CPU seconds of a run and, if probed, its peak memory.
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +52,7 @@ static run_result *run_for(const test_case *source, const design *built, double 
 int main(int argc, char **argv) {
     uint64_t seconds;
     if (argc < 4 || !parse_number(argv[2], &seconds)) {
-        fputs("usage: cost probed|bare SECONDS CASE [KEY=VALUE...]\n", stderr);
+        fputs("usage: cost probed|tuned|bare SECONDS CASE [KEY=VALUE...]\n", stderr);
         return EXIT_BAD_INPUT;
     }
     failure why;
@@ -63,6 +63,8 @@ int main(int argc, char **argv) {
     design *built =
         source ? design_prepare(&(design_options){0}, source->isa, &source->config, variant, &why)
                : NULL;
+    if (built && strcmp(argv[1], "tuned") == 0) // A night must have made it.
+        built = design_tune(built, &source->config, NULL, NULL, &why);
     if (!built)
         give_up(result_of_failure(&why));
     return json_dumpf(result_into_json(run_for(source, built, (double)seconds)), stdout, 0) == 0

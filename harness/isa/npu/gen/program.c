@@ -8,6 +8,7 @@ enum {
     FRESH_INSTRUCTIONS = 40000, // A longer program repeats its passages, so that it compresses.
     PASSAGE_LENGTH = 400,
     PICKS_PER_PHRASE = 6,
+    PROFILE_TURNS = 31,
     MOST_RESETS = 8
 };
 
@@ -119,6 +120,11 @@ static void emit_random_program(npu_builder *self) {
 
 static void emit_command_runs(npu_builder *self) {
     enum { MOST_RUN_BITS = 12 };
+    // The seeds take turns at the longest run of each command.
+    uint64_t turn = self->job->seed / PROFILE_TURNS * 2 + self->job->seed % PROFILE_TURNS;
+    emit_phrases(self, 30);
+    for (uint32_t count = (1 << MOST_RUN_BITS) + 4; count; count--)
+        gen_npu_any(self, turn % (NPU_NOP + 1));
     while (self->emitted < self->length) {
         emit_phrases(self, 30);
         gen_npu_command_run(self, rng_below(&self->random, NPU_NOP + 1), MOST_RUN_BITS);
@@ -144,7 +150,7 @@ typedef struct {
 
 // Both periods are prime, since a shard of a night takes every Nth seed.
 static profile profile_of(uint64_t seed) {
-    uint64_t turn = seed % 31;
+    uint64_t turn = seed % PROFILE_TURNS;
     if (seed % 499 == 40)
         return (profile){"deep-accumulation", "full-speed", NPU_WRAPPING_STEPS + 1000,
                          emit_deep_accumulation};
@@ -153,7 +159,7 @@ static profile profile_of(uint64_t seed) {
     if (turn == 29)
         return (profile){"extremes", "mixed", 1500, emit_extremes};
     if (turn >= 27)
-        return (profile){"command-runs", turn % 2 ? "full-speed" : "mixed", 6000,
+        return (profile){"command-runs", turn % 2 ? "full-speed" : "mixed", 9000,
                          emit_command_runs};
     const char *timing = turn >= 24 ? "long-waits" : turn >= 22 ? "full-speed" : "mixed";
     return (profile){turn >= 22 ? timing : "short", timing, LOCKSTEP_DEFAULT_LENGTH,
