@@ -265,6 +265,8 @@ static string_list split(const char *text, const char *separator) {
 // Whether there is a bin `index` in the family whose axes these are.
 static bool name_bin(byte_buffer *name, const string_list *axes, size_t axis_count, size_t index) {
     for (size_t i = 0; i < axis_count; index /= axes[i++].count) {
+        if (!axes[i].count)
+            return false;
         const char *label = axes[i].items[index % axes[i].count];
         buffer_print(name, "%s%s", *label && name->size ? "." : "", label);
     }

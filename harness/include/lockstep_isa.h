@@ -81,6 +81,7 @@ typedef struct {
 
 // Spaces are numbered from 0, as the probes report them. Within one instruction the lower number is
 // blamed first. An address counts elements.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the required members come first.
 typedef struct {
     const char *name;
     unsigned bits; // Of an element, at most 64.

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-bool fail(failure *why, const char *format, ...) {
+void failure_record(failure *why, const char *format, ...) {
     char message[sizeof why->message]; // An argument may be the earlier message.
     va_list arguments;
     va_start(arguments, format);
@@ -12,5 +12,4 @@ bool fail(failure *why, const char *format, ...) {
     va_end(arguments);
     memcpy(why->message, message, sizeof message);
     why->exit_code = EXIT_BAD_INPUT;
-    return false;
 }

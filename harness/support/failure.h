@@ -11,7 +11,13 @@ typedef struct {
     char message[4096]; // Names the file and the cause. It may hold a traceback.
 } failure;
 
-// Records bad input and returns false, for `return fail(why, ...)`.
-__attribute__((format(printf, 2, 3))) bool fail(failure *why, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void failure_record(failure *why, const char *format, ...);
+
+static inline bool always_false(void) {
+    return false;
+}
+
+// Records bad input and is false, for `return fail(why, ...)`. As a macro it shows the analyzer so.
+#define fail(...) (failure_record(__VA_ARGS__), always_false())
 
 #endif
