@@ -6,7 +6,7 @@
 // The high byte and the line endings show a transfer in text mode.
 static const uint8_t magic[8] = {0x89, 'L', 'S', 'T', '\r', '\n', 0x1a, '\n'};
 
-enum { VERSION = 1, VERSION_AT = 8, SIZE_AT = 12, BODY_AT = 20, CHECKSUM_BYTES = 4 };
+enum { VERSION_AT = 8, SIZE_AT = 12, BODY_AT = 20, CHECKSUM_BYTES = 4 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a trace's numbers are little-endian");
 
@@ -16,12 +16,12 @@ static bool is_within_limit(uint64_t body_bytes, failure *why) {
                 ENVELOPE_MOST_BYTES);
 }
 
-void envelope_create(envelope *out) {
+void envelope_create(envelope *out, uint32_t version) {
     *out = (envelope){0};
     if (deflateInit(&out->stream, Z_DEFAULT_COMPRESSION) != Z_OK)
         out_of_memory();
     buffer_append(&out->file, magic, sizeof magic);
-    buffer_append(&out->file, &(uint32_t){VERSION}, sizeof(uint32_t));
+    buffer_append(&out->file, &version, sizeof version);
     buffer_extend(&out->file, sizeof out->body_bytes);
 }
 
@@ -65,11 +65,11 @@ static bool check_outside(const byte_buffer *file, failure *why) {
     memcpy(&version, file->bytes + VERSION_AT, sizeof version);
     memcpy(&checksum, file->bytes + file->size - CHECKSUM_BYTES, sizeof checksum);
     bool is_intact = checksum == crc32_z(0, file->bytes, file->size - CHECKSUM_BYTES);
-    if (version != VERSION)
+    if (version < TRACE_FIRST_VERSION || version > TRACE_TIMED_VERSION)
         return fail(why,
-                    "the trace has version %" PRIu32 ", but this lockstep reads version %d; it is "
-                    "%sfrom a newer release",
-                    version, VERSION, is_intact ? "" : "damaged, or ");
+                    "the trace has version %" PRIu32 ", but this lockstep reads up to version %d; "
+                    "it is %sfrom a newer release",
+                    version, TRACE_TIMED_VERSION, is_intact ? "" : "damaged, or ");
     return is_intact || fail(why, "the trace is damaged or truncated: its checksum is wrong");
 }
 

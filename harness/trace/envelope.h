@@ -15,7 +15,10 @@ typedef struct {
     uint64_t body_bytes;
 } envelope;
 
-void envelope_create(envelope *out);
+// Version 2 adds a block of port timing. A trace that has none stays readable by every release.
+enum { TRACE_FIRST_VERSION = 1, TRACE_TIMED_VERSION = 2 };
+
+void envelope_create(envelope *out, uint32_t version);
 void envelope_put(envelope *out, const void *bytes, size_t size);
 // Frees the envelope. In all of these, `why` gets just the cause.
 bool envelope_seal(envelope *out, byte_buffer *file, failure *why);

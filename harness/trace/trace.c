@@ -75,11 +75,12 @@ static bool encode(const trace *recorded, const char *description, byte_buffer *
         !case_accepts_words(recorded->source, 0, why))
         return false;
     envelope out;
-    envelope_create(&out);
+    bool is_timed = recorded->source->timing.profile == TIMING_PINNED;
+    envelope_create(&out, is_timed ? TRACE_TIMED_VERSION : TRACE_FIRST_VERSION);
     put_block(&out, description, strlen(description));
     for (unsigned slice = 0; slice < recorded->source->slice_count; slice++)
         put_slice(&out, &recorded->source->slices[slice]);
-    if (recorded->source->timing.profile == TIMING_PINNED)
+    if (is_timed)
         put_timing(&out, recorded->source);
     put_block(&out, recorded->window.bytes, recorded->window.size);
     return envelope_seal(&out, file, why);

@@ -124,7 +124,7 @@ module demo_otpu_probe
     end
     if (stops) begin
       {has_halted, has_failed} = {1'b1, error || has_halted};
-      if (error) lockstep_error(probe, cycle, "the core raised its error flag");
+      if (error) lockstep_error(probe, cycle, "error-flag: the core raised its error flag");
       else if (has_failed) lockstep_error(probe, cycle, "halted-fell: the halted flag fell");
       else lockstep_halt(probe, cycle);
     end

@@ -90,7 +90,7 @@ static void read_trace_body(const char *path) {
     envelope out;
     byte_buffer body = {0}, file = {0};
     require(file_read(path, SIZE_MAX, &body, &why), "the input opens");
-    envelope_create(&out);
+    envelope_create(&out, TRACE_TIMED_VERSION);
     envelope_put(&out, body.bytes, body.size);
     require(envelope_seal(&out, &file, &why) && file_replace_with_buffer(path, &file, &why),
             "it is sealed");

@@ -83,8 +83,9 @@ static void notices_any_damaged_byte_or_truncation(void **state) {
 static void believes_no_header(void **state) {
     (void)state;
     byte_buffer file = file_of(sample());
-    file.bytes[VERSION_AT] = 2;
-    assert_resealed_is_refused(file, "version 2, but this lockstep reads version 1; it is from");
+    file.bytes[VERSION_AT] = 3;
+    assert_resealed_is_refused(file,
+                               "version 3, but this lockstep reads up to version 2; it is from");
     file = file_of(sample());
     file.bytes[SIZE_AT + 4] = 1;
     assert_resealed_is_refused(file, "past the limit");

@@ -27,7 +27,7 @@ events_of() {
         awk '$3 == "reg" { at[$2, $4] = $1 } $3 == "done" && at[$2, $4] == $1 - 1 { $1-- } 1' |
         sed -E 's/( reg [0-9]+ [0-9]+ )0+(.)/\1\2/' | sort
 }
-saw_the_same_events() { diff <(events_of <events.txt) <(as_signals seen.txt | events_of); }
+saw_the_same_events() { diff <(events_of <events.txt) <(IS_LATE=1 as_signals seen.txt | events_of); }
 
 # diverges FILTER CASE [PLUSARG...]
 diverges() {

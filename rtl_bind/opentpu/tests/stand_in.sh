@@ -27,10 +27,12 @@ with_probe() {
 
 # as_signals [LOG]: a probe that reads registers where they are stored reports each write, and the
 # done that waits for it, one edge late. This moves them back to where the stand-in makes them.
+# Only an LI or ADDI shows that a log is late, so IS_LATE=1 says so for a log that may have none.
 as_signals() {
     local log=$SCRATCH/log.$BASHPID
     cat "$@" >"$log"
-    awk '$3 == "issue" { issued[$2, $4] = $1; is_control[$2, $4] = $6 ~ /0[0-4]$/ }
+    awk -v is_late="${IS_LATE:-0}" '
+         $3 == "issue" { issued[$2, $4] = $1; is_control[$2, $4] = $6 ~ /0[0-4]$/ }
          NR == FNR { is_late += $3 == "reg" && is_control[$2, $4] && $1 > issued[$2, $4]; next }
          $3 == "reg" && is_late { written[$2, $4] = $1-- }
          $3 == "done" && is_control[$2, $4] { $1 = issued[$2, $4] }
