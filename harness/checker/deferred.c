@@ -83,11 +83,12 @@ static void hand_over(const rob_entry *entry, rob_entry *voucher) {
                 continue;
             const uint8_t *value =
                 (mark & MARK_RIGHT ? deferred->values : deferred->actual.bytes) + part_offset(from);
-            expected_land(&voucher->expected, to, value);
             if (mark & MARK_OVERWRITTEN) {
                 expected_overwrite(&voucher->expected, to, value);
                 voucher->overwritten_by = entry->overwritten_by;
                 voucher->overwritten_cycle = entry->overwritten_cycle;
+            } else {
+                expected_land(&voucher->expected, to, value);
             }
         }
     }

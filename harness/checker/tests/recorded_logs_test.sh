@@ -4,18 +4,24 @@ source scripts/test_lib.sh
 
 # shellcheck disable=SC2016 # The $ names are jq's.
 matches_expectation() {
-    local folder=$1 expected
+    local folder=$1 expected reference=()
     expected=$(jq -c .expect "$folder/case.json")
     rm -f "$SCRATCH/found.trace"
+    # The later revision's listing stands in for its simulator.
+    if [[ $folder == */vectors-later/* && -f $folder/effects_0.txt.gz ]]; then
+        export LISTING=$SCRATCH/listing
+        zcat "$folder/effects_0.txt.gz" >"$LISTING"
+        reference=(--reference rtl_bind/opentpu/tests/listing_reference.c)
+    fi
+    local check=("$LOCKSTEP" check "$folder" --events "$folder/events.txt.gz" --json "${reference[@]}")
     if [ "$(jq -r .verdict <<<"$expected")" = pass ]; then
-        expect_exit 0 "$LOCKSTEP" check "$folder" --events "$folder/events.txt.gz" --json
+        expect_exit 0 "${check[@]}"
         expect_json --argjson expected "$expected" '.retired == $expected.retired'
         return
     fi
     local is_expected='.divergence as $found | $expected | del(.verdict) | to_entries
                        | all($found[.key] == .value)'
-    expect_exit 1 "$LOCKSTEP" check "$folder" --events "$folder/events.txt.gz" --json \
-        --trace "$SCRATCH/found.trace"
+    expect_exit 1 "${check[@]}" --trace "$SCRATCH/found.trace"
     expect_json --argjson expected "$expected" "$is_expected"
     expect_exit 1 "$LOCKSTEP" replay "$SCRATCH/found.trace" --offline --json
     expect_json --argjson expected "$expected" "$is_expected"
@@ -28,7 +34,7 @@ cut_off_log_is_incomplete() {
     expect_json '.verdict == "incomplete" and .retired > 0'
 }
 
-for folder in "$SHARED"/vectors/rtl/*/; do
-    [ ! -d "$folder" ] || check "log $(basename "$folder")" matches_expectation "$folder"
+for folder in "$SHARED"/{vectors/rtl,vectors-later}/*/; do
+    [ ! -d "$folder" ] || check "log ${folder#"$SHARED"/}" matches_expectation "$folder"
 done
 check_shared "the recorded logs: one cut off is incomplete" cut_off_log_is_incomplete
