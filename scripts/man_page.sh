@@ -48,6 +48,9 @@ Bad input or usage, or an illegal, unsupported or incomplete run.
 .TP
 .B 125
 The design would not build.
+.TP
+.B 128
+With --git-bisect, a problem that no commit can mend.
 .SH ENVIRONMENT
 .TP
 .BR VERILATOR ", " CXX
@@ -55,6 +58,8 @@ The programs that build designs; by default verilator and g++.
 .TP
 .B LOCKSTEP_CACHE
 Where built designs are kept; by default lockstep in $XDG_CACHE_HOME or ~/.cache.
+.PP
+The manual's reference/commands.md lists the other variables.
 .SH SEE ALSO
 .BR verilator (1),
 and the manual in share/doc/lockstep.

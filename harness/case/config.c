@@ -56,8 +56,8 @@ bool config_set(const isa *set, isa_config *config, const char *name, uint64_t v
 static bool fail_value(const config_key *key, const char *text, failure *why) {
     fail(why, "%s is '%s', which is not %s", key->name, text,
          key->choices ? "one of" : "a whole number, true or false");
-    for (unsigned i = 0; i < word_list_length(key->choices); i++)
-        fail(why, "%s '%s'", why->message, key->choices[i]);
+    for (const char *const *choice = key->choices; choice && *choice; choice++)
+        fail(why, "%s '%s'", why->message, *choice);
     return false;
 }
 

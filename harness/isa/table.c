@@ -22,7 +22,10 @@ const lockstep_form *form_named(const isa *set, const char *mnemonic) {
 }
 
 bool form_is_added(const isa *set, const lockstep_form *form) {
-    return !form->is_never_drawn && !set->own->generator && form < set->forms + set->own_form_count;
+    if (form->is_never_drawn || set->own->generator || form >= set->forms + set->own_form_count)
+        return false;
+    // A model that replaces the built-in one may restate a form, to name more of its values.
+    return !(set->base && set->own->replaces_model && form_named(set->base, form->mnemonic));
 }
 
 const lockstep_operand *operand_named(const lockstep_form *form, const char *name) {

@@ -10,8 +10,10 @@
 enum { LISTED_SEEDS = 1000, KEPT_EXAMPLES = 5, TREND_NIGHTS = 13 };
 
 // Over a LIST_OF, which must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments declare a variable.
 #define FOR_EACH(type, item, list)                                                                 \
     for (type *item = (list).items; item && item < (list).items + (list).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     uint64_t value;

@@ -27,6 +27,7 @@ typedef enum {
     MEMBER_LIST      // LIST_OF a struct of `layout`.
 } member_type;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give these by position.
 typedef struct {
     const char *key;
     size_t offset;

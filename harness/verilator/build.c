@@ -150,7 +150,7 @@ static bool verilate_any(builder *self, const char *directory) {
             output = NULL;
         }
     }
-    if (done && strstr(output, "%Warning-ASSIGNDLY"))
+    if (done && output && strstr(output, "%Warning-ASSIGNDLY"))
         print_once("the delays in this design's assignments are left out, as under --no-timing");
     if (done && self->recipes[0].how == ARRANGE_AS_LISTED && best)
         print_once("Verilator does not build the sources as they are listed, so lockstep has put "

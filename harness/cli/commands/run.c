@@ -19,7 +19,7 @@ typedef struct {
 
 static const struct argp_option options[] = {
     {"seed", KEY_SEED, "N", 0, "Run a generated program instead of a case", 0},
-    {"length", KEY_LENGTH, "N", 0, "How many instructions it executes (200)", 0},
+    {"length", KEY_LENGTH, "N", 0, "How many instructions it executes (200 for most seeds)", 0},
     {"isa", KEY_ISA, "ISA", 0, "Its instruction set, if no --dut says", 0},
     {"trace", KEY_TRACE, "FILE", 0, "Where a divergence leaves its trace (below traces/out/)", 0},
     {"events-out", KEY_EVENTS_OUT, "FILE", 0, "Write every event; compressed if FILE ends in .gz",

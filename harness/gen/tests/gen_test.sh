@@ -39,6 +39,37 @@ workloads_repeat() {
 }
 check "--workload repeats a kernel up to --length" workloads_repeat
 
+added_instructions_are_issued() {
+    cat >"$SCRATCH/move.c" <<'END'
+#include "lockstep_isa.h"
+enum { TMEM = 2 };
+static const lockstep_form forms[] = {
+    {"MOVE", 0x7e, 0xff,
+     {{"dst", LOCKSTEP_BITS(63, 32), LOCKSTEP_ADDRESS, LOCKSTEP_BITS(11, 8), TMEM},
+      {"src", LOCKSTEP_BITS(95, 64), LOCKSTEP_ADDRESS, .space = TMEM},
+      {"words", LOCKSTEP_BITS(127, 96), LOCKSTEP_COUNT}}},
+    {0}};
+static lockstep_status step(lockstep_model *model) {
+    if (!lockstep_is(model, "MOVE"))
+        return lockstep_step_base(model);
+    uint32_t to = lockstep_operand_value(model, "dst"), from = lockstep_operand_value(model, "src");
+    for (int i = 0; i < lockstep_operand_value(model, "words"); i++)
+        lockstep_put(model, TMEM, to + i, lockstep_get(model, TMEM, from + i));
+    return LOCKSTEP_DONE;
+}
+const lockstep_isa lockstep_reference = {LOCKSTEP_ISA_VERSION, .extends = "otpu", .forms = forms,
+                                         .step = step};
+END
+    local seed with_move=0
+    for seed in {1..31}; do
+        "$LOCKSTEP" gen --reference "$SCRATCH/move.c" --seed "$seed" -o "$SCRATCH/move-$seed"
+        expect_exit 0 "$LOCKSTEP" model "$SCRATCH/move-$seed" --reference "$SCRATCH/move.c" --effects 0
+        if grep -q '^I .* MOVE' "$SCRATCH/out"; then with_move=$((with_move + 1)); fi
+    done
+    [ $with_move -ge 25 ]
+}
+check "programs hold an instruction that a reference adds to openTPU" added_instructions_are_issued
+
 refused() {
     local message=$1
     shift

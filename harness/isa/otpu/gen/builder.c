@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+void gen_emit_words(builder *self, const uint32_t words[OTPU_WORDS]) {
+    self->code = reserve_array(self->code, &self->code_capacity, self->now.code_size + 1,
+                               sizeof *self->code);
+    memcpy(self->code[self->now.code_size++], words, sizeof *self->code);
+    self->now.executed++;
+}
+
 void gen_emit(builder *self, draft next) {
     uint32_t registers = next.a.reg | (uint32_t)next.b.reg << 4 | (uint32_t)next.c.reg << 8;
     uint32_t head = next.opcode | registers << 8 | next.rd << 20 | next.flags << 24;
@@ -9,10 +16,7 @@ void gen_emit(builder *self, draft next) {
                         next.w4, next.w5,       next.w6,       next.w7};
     if (self->plan->job->junk)
         gen_add_junk(self, words);
-    self->code =
-        reserve_array(self->code, &self->code_capacity, self->now.code_size + 1, sizeof words);
-    memcpy(self->code[self->now.code_size++], words, sizeof words);
-    self->now.executed++;
+    gen_emit_words(self, words);
 }
 
 void gen_emit_li(builder *self, uint8_t reg, uint32_t value) {
@@ -28,7 +32,7 @@ uint8_t gen_any_register(builder *self) {
 operand gen_operand(builder *self, uint64_t value) {
     uint8_t reg = chance(self, 60) ? gen_any_register(self) : 0;
     const register_facts *facts = &self->now.registers[reg];
-    if (!facts->is_known || facts->step)
+    if (!facts->is_known || facts->step || !self->plan->addresses_wrap)
         return literal(value);
     return (operand){.reg = reg, .offset = (uint32_t)value - facts->value};
 }

@@ -79,6 +79,7 @@ typedef struct {
     bool may_be_large; // One size or stride of this attempt may be, so that its cost stays bounded.
     uint32_t arguments[OTPU_ARGUMENTS];
     otpu_sizes config;
+    bool addresses_wrap; // At 2^32. Wider registers keep high bits that are not tracked here.
     memory_layout layout;
     const lockstep_bin *aim; // The coverage hole to fill now, or NULL.
     // Drawn for each case, so that seeds differ in character.
@@ -153,6 +154,7 @@ static inline uint64_t extent(uint64_t rows, uint64_t stride, uint64_t columns) 
     return rows ? (rows - 1) * stride + columns : 0;
 }
 
+void gen_emit_words(builder *self, const uint32_t words[OTPU_WORDS]);
 void gen_emit(builder *self, draft next);
 void gen_add_junk(builder *self, uint32_t *words);
 void gen_emit_li(builder *self, uint8_t reg, uint32_t value);

@@ -96,7 +96,7 @@ static bool try_span(builder *self, const placement *wanted, bool may_overlap, s
 
 operand gen_place(builder *self, placement wanted) {
     const register_facts *cursor = &self->now.registers[self->now.cursor];
-    bool moves = wanted.may_move && cursor->step &&
+    bool moves = wanted.may_move && cursor->step && self->plan->addresses_wrap &&
                  cursor->step % larger(wanted.alignment, 1) == 0 && chance(self, 60);
     wanted.size = larger(wanted.size, 1) + (moves ? cursor->spread : 0);
     span at = {0};

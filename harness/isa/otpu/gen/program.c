@@ -251,8 +251,13 @@ static const char *generate(const lockstep_generation *job) {
     bool is_free = !job->length && job->workload == LOCKSTEP_NO_WORKLOAD;
     program_profile profile = is_free ? profile_of(job->seed) : PROFILE_SHORT;
     uint64_t usual_length = profile == PROFILE_LONG ? LONG_LENGTH : LOCKSTEP_DEFAULT_LENGTH;
-    whole->plan = (program_plan){job, &random, job->length ? job->length : usual_length, profile,
-                                 .config = sizes_of(job->scope.config)};
+    whole->plan =
+        (program_plan){job,
+                       &random,
+                       job->length ? job->length : usual_length,
+                       profile,
+                       .config = sizes_of(job->scope.config),
+                       .addresses_wrap = lockstep_config_get(job->scope.config, "AW", 32) == 32};
     bool is_built = build(whole, &why);
     for (unsigned i = 0; i < whole->all.count; i++)
         free(whole->slices[i].code);

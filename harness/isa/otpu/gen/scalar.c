@@ -55,6 +55,8 @@ static uint32_t store_known_number(builder *self, span at, bool is_raw) {
 
 void snippet_rld(builder *self) {
     draft rld = {.opcode = OTPU_RLD, .flags = aimed_flags(self, OTPU_RLD, between(self, 0, 7))};
+    if (!self->plan->addresses_wrap) // The bounds have 32 bits, and the value may have more.
+        rld.flags &= ~(uint32_t)OTPU_RLD_BOUND;
     bool is_known = chance(self, 50);
     placement word = {.size = 1};
     rld.a = is_known ? gen_place(self, word) : gen_place_source(self, word);

@@ -69,6 +69,8 @@ static void emit_dependent_pair(builder *self, unsigned older_unit, unsigned you
 
 void gen_any_snippet(builder *self) {
     const lockstep_bin *aim = self->plan->aim;
+    if (gen_added_instruction(self))
+        return;
     if (!aim)
         emit_weighted(self);
     else if (aim->family == BINS_DEPENDENCE)

@@ -28,6 +28,9 @@ void snippet_stream(builder *self);
 void snippet_bar(builder *slices, unsigned count);
 void snippet_gather(builder *slices, unsigned count);
 
+// Now and then, one of the instructions that the reference adds. Returns whether it made one.
+bool gen_added_instruction(builder *self);
+
 void gen_choose_snippet_weights(program_plan *plan);
 // Any one of the single-slice snippets, or those that the plan's aim asks for.
 void gen_any_snippet(builder *self);

@@ -139,6 +139,18 @@ what_is_no_checkout() {
     expect_text "No module named 'absent'.*LOCKSTEP_PYTHON"
 }
 
+# The stand-in would refuse most of this program, which must not make the generator try another.
+programs_suit_the_checkout() {
+    local based='^(LD .*src|ST dst)=r[0-9]'
+    "$LOCKSTEP" gen --reference "$CHECKOUT" --seed 1 --length 500 --text -o narrow
+    grep -E "$based" narrow/prog_0.s
+    grep -q '^QACT' narrow/prog_0.s
+    "$LOCKSTEP" gen --reference "$CHECKOUT" --seed 1 --length 500 --text -o wide --set AW=36
+    grep -q '^LD ' wide/prog_0.s
+    expect_exit 1 grep -E "$based|^RLD.* bound" wide/prog_0.s
+}
+
+check "generated programs do not rely on addresses that wrap where they do not" programs_suit_the_checkout
 check "loops, host waits and chains list as in the built-in model" loops_waits_and_chains
 check "collectives list as in the built-in model" collectives
 check "the checkout's own instructions, accumulators and keys" own_instructions_and_keys
