@@ -41,7 +41,7 @@ static const char style[] =
     ".line,.row>summary{display:grid;gap:0 14px;align-items:baseline;padding:7px 0;"
     "grid-template-columns:6.5em minmax(0,5fr) 4em minmax(0,2fr) minmax(0,5fr)}\n"
     ".line,.row,.file{border-top:1px solid var(--line)}\n"
-    ".heads{border:0;font-size:13px;color:var(--dim)}\n"
+    ".heads{border:0;color:var(--dim)}.heads>*{font-size:13px}\n"
     ".line>*,.row:not([open])>summary>*{overflow:hidden;text-overflow:ellipsis;white-space:nowrap}"
     "\n"
     ".row>summary code,.line code{font-weight:600}\n"
