@@ -241,9 +241,29 @@ static bool read_ties(design_binding *binding, failure *why) {
     return valid;
 }
 
+// Most ports are optional, so a misspelt one would leave its pin undriven without a word.
+static bool check_stream_ports(const design_binding *binding, failure *why) {
+    static const char known[] = " clock reset reset_n valid ready instruction idle result_valid "
+                                "result_ready result_index result_data ";
+    const char *key;
+    json_t *value;
+    json_object_foreach(json_object_get(binding->document, "ports"), key, value) {
+        char *word = format_string(" %s ", key);
+        bool is_known = strcasestr(known, word);
+        free(word);
+        if (!is_known)
+            return fail(why, "\"ports\" has no key '%.100s'; the keys are%.*s", key,
+                        (int)sizeof known - 2, known);
+    }
+    return true;
+}
+
 static bool read_names(design_binding *binding, failure *why) {
     if (!binding_runs_testbench(binding))
         strings_take(&binding->defines, format_string("LOCKSTEP_TOP=%s", binding->top));
+    if (binding->driver && strcmp(binding->driver, "stream") == 0 &&
+        !check_stream_ports(binding, why))
+        return false;
     return add_defines(binding, "names", "LOCKSTEP_NAME_", why) &&
            add_defines(binding, "ports", "LOCKSTEP_PORT_", why) && read_ties(binding, why);
 }

@@ -50,11 +50,21 @@ static bool check_isa(const design *built, const isa *set, failure *why) {
                               built->options.dut, own->name, set->name);
 }
 
+const char *design_name_for(const design_options *options, const isa *set, failure *why) {
+    const char *dut = options->dut ? options->dut : set->demo_design;
+    if (!dut)
+        fail(why, "no bundled design runs %s; name your binding with --dut", set->name);
+    return dut;
+}
+
 design *design_create(const design_options *options, const isa *set, build_variant variant,
                       failure *why) {
+    const char *dut = design_name_for(options, set, why);
+    if (!dut)
+        return NULL;
     design *built = allocate_zeroed(1, sizeof *built);
     built->options = *options;
-    built->options.dut = options->dut ? options->dut : set->demo_design;
+    built->options.dut = dut;
     built->variant = variant;
     built->library_pin = -1;
     built->binding = binding_load(&built->options, why);

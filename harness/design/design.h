@@ -39,6 +39,8 @@ typedef struct {
 
 // `options->dut` must be set.
 bool design_describe(const design_options *options, design_facts *facts, failure *why);
+// The --dut that was given, or else the set's bundled design.
+const char *design_name_for(const design_options *options, const isa *set, failure *why);
 
 // Sets the keys without which the chosen mutant cannot show. For a program about to be generated;
 // apply --set afterwards.

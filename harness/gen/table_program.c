@@ -211,11 +211,12 @@ bool table_program_generate(const lockstep_generation *asked, failure *why) {
         job.length = strcmp(profile, "long") == 0 ? LONG_LENGTH : LOCKSTEP_DEFAULT_LENGTH;
     lockstep_case_set_timing(job.target, profile);
     drawer self = start_drawer(&job);
-    bool is_good = self.total_weight ||
-                   fail(why,
-                        "%s has no table of instructions to draw programs from; give it `forms`, "
-                        "or run cases of your own",
-                        self.set->reference);
+    bool is_good =
+        self.total_weight || fail(why,
+                                  "%s has no table of instructions to draw programs from; give it "
+                                  "`forms` in C or @instruction in Python, "
+                                  "or run cases of your own",
+                                  self.set->reference);
     for (unsigned slice = 0; slice < job.target->slice_count; slice++)
         fill_dram(&self, slice);
     self.model = self.set->own->fetch ? NULL : machine_create(job.target);

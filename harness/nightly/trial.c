@@ -203,12 +203,14 @@ static run_result *why_no_design_ran(const test_case *source) {
     return result;
 }
 
-static char *find_drift(const test_case *source) {
-    run_result *compared = model_compare(source, MOST_COMPARED_STEPS);
-    bool differs = compared->verdict == VERDICT_DIVERGED || compared->verdict == VERDICT_ERROR;
-    char *message = differs ? copy_string(compared->message) : NULL;
-    result_free(compared);
-    return message;
+// Returns the case's result. A comparison that could not be made is an error, and no drift.
+static run_result *find_drift(trial *self, run_result *result) {
+    run_result *compared = model_compare(self->loaded.source, MOST_COMPARED_STEPS);
+    if (compared->verdict == VERDICT_DIVERGED)
+        self->extras.drift = copy_string(compared->message);
+    bool replaces = compared->verdict == VERDICT_ERROR && result->verdict == VERDICT_PASS;
+    result_free(replaces ? result : compared);
+    return replaces ? compared : result;
 }
 
 json_t *trial_run(const void *night, case_id id) {
@@ -219,7 +221,7 @@ json_t *trial_run(const void *night, case_id id) {
     run_result *result =
         self.target->planned ? run_loaded(&self) : why_no_design_ran(self.loaded.source);
     if (self.settings->against_builtin && self.target->planned)
-        self.extras.drift = find_drift(self.loaded.source);
+        result = find_drift(&self, result);
     if (self.file && self.file->rechecks.given && shows_fix(&self, result))
         self.extras.fixes = self.file->rechecks;
     json_t *reply = add_extras(&self, result_into_json(result));

@@ -58,7 +58,10 @@ static void name_missing_signals(const design_binding *binding, const string_lis
     }
     if (names->count > MOST_SIGNALS_NAMED)
         fail(why, "%s\n  and %zu more", why->message, names->count - MOST_SIGNALS_NAMED);
-    fail(why, "%s\nCorrect the names in a copy of the probe, or use %s", why->message,
+    fail(why, "%s\nCorrect the names %s, or use %s", why->message,
+         json_object_get(binding->document, "names")
+             ? "under \"names\" in a binding that extends this one"
+             : "in a copy of the probe",
          binding->has_ports_only_probes ? "--ports-only" : "`bisect --black-box`");
 }
 

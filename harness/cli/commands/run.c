@@ -60,12 +60,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 static test_case *generate(const run_arguments *own, cli_arguments *given, failure *why) {
     design_options *wanted = &given->design;
     const isa *set = isa_choose(own->isa_name, given->overrides.reference, why);
-    if (!set)
+    if (!set || !(wanted->dut = design_name_for(wanted, set, why)))
         return NULL;
-    if (!wanted->dut && !(wanted->dut = set->demo_design)) {
-        fail(why, "no bundled design runs %s; name your binding with --dut", set->name);
-        return NULL;
-    }
     // Each seed then meets other stalls too, and the same ones as in a nightly run.
     if (!wanted->timing_seed.given)
         wanted->timing_seed = own->seed;

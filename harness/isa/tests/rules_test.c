@@ -142,6 +142,20 @@ static void each_rule_faults_at_its_instruction(void **state) {
     expect((offence){"NOP", 0, "must fit IMEM"}, MODEL_FAULTED, "IMEM_WORDS=8");
 }
 
+// The generator's tests show that programs hold every form of the table.
+static void the_model_knows_just_the_opcodes_of_the_table(void **state) {
+    (void)state;
+    for (uint32_t opcode = 0; opcode <= UINT8_MAX; opcode++) {
+        test_case *source = assemble_case("NOP", NULL);
+        source->slices->words[0] = opcode;
+        model_outcome outcome = model_run(source, NULL, &(model_run_options){0});
+        bool is_unknown = outcome.ending == MODEL_FAULTED && strstr(outcome.rule, "is unknown");
+        if (is_unknown != !isa_form(&isa_otpu, source->slices->words)->mask)
+            fail_msg("only one of the model and the table has opcode %#x\n", opcode);
+        case_destroy(source);
+    }
+}
+
 static void programs_at_the_edge_are_legal(void **state) {
     (void)state;
     static const char *const programs[] = {
@@ -227,6 +241,7 @@ static void absent_hardware_and_absurd_work_are_unsupported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_rule_faults_at_its_instruction),
+        cmocka_unit_test(the_model_knows_just_the_opcodes_of_the_table),
         cmocka_unit_test(programs_at_the_edge_are_legal),
         cmocka_unit_test(an_inner_loop_that_overruns_leaves_the_outer_edge_untaken),
         cmocka_unit_test(stream_descriptors_are_checked),

@@ -29,7 +29,10 @@ static lockstep_status step(lockstep_model *model) {
 }
 const lockstep_isa lockstep_reference = {LOCKSTEP_ISA_VERSION, .extends = "npu", .step = step};
 END
-    sed 's/"SWAP"/"NONE"/' drifted.c >same.c
+    sed 's/LOCKSTEP_DONE/lockstep_step_base(model)/' drifted.c >same.c
+    sed 's/"SWAP"/"NONE"/' drifted.c >broken.c
+    own_night 2 --reference broken.c --against builtin -o broken
+    expect_json '.totals.errors == 8'
     own_night 0 --reference same.c --against builtin -o same
     own_night 1 --reference drifted.c --against builtin -o drifted
     expect_text 'the models differ at instruction [0-9]+ .*SWAP'

@@ -24,6 +24,7 @@ class Operand:
     most: int = 0
     step: int = 0
     choices: Sequence[str] = ()
+    space: int = 0
 
     def __post_init__(self) -> None:
         if not 0 <= self.low <= self.high or self.low // 32 != self.high // 32:
@@ -39,6 +40,7 @@ class Operand:
             "name": name,
             "field": self.low // 32 << 16 | self.low % 32 << 8 | self.high - self.low + 1,
             "kind": len(_KINDS) if self.choices else _KINDS.index(self.kind),
+            "space": self.space,
             "least": self.least,
             "most": self.most,
             "step": self.step,

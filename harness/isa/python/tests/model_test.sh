@@ -161,6 +161,30 @@ PY
     { run_model --json 2>&1 || true; } | timeout 50 cat
 }
 
+a_model_of_its_own_needs_a_design() {
+    model_with <<<'def step(self, word): self.cells[0] = word'
+    program 00000001
+    expect_exit 2 "$LOCKSTEP" run case --reference model.py
+    expect_text 'no bundled design runs .* --dut'
+    echo '{"reference": "model.py", "top": "t", "sources": ["t.sv"], "probes": ["t.sv"],
+           "driver": "stream", "ports": {"clock": "clk", "idel": "idle"}}' >binding.json
+    touch t.sv
+    expect_exit 2 "$LOCKSTEP" run case --dut ./binding.json
+    expect_text "binding.json.*no key 'idel'"
+}
+
+addresses_are_drawn_within_their_space() {
+    model_with <<'END'
+wide = Space(8, 200)
+@instruction(0, 0xFF, at=Operand(23, 8, "address", space=1))
+def poke(self, at): self.wide[at] = 1
+END
+    "$LOCKSTEP" gen --reference model.py --seed 1 --text -o drawn
+    grep -qx 'POKE at=199' drawn/prog_0.s
+}
+
+check "a model of its own needs a design, whose ports are spelt right" a_model_of_its_own_needs_a_design
+check "addresses are drawn within their space" addresses_are_drawn_within_their_space
 check "spaces and a step suffice for model, check and show" spaces_and_a_step_suffice
 check "a table, jumps, configuration keys and reset values" tables_jumps_keys_and_resets
 check "an extension wraps the built-in step" an_extension_wraps_the_built_in_step
