@@ -9,6 +9,7 @@
 #include "harness/support/paths.h"
 #include "harness/support/shell_word.h"
 #include "harness/support/tool_process.h"
+#include "harness/verilator/always_blocks.h"
 #include "harness/verilator/port_list.h"
 
 enum { FIRST_UNROLL_COUNT = 64, MOST_UNROLLED = 1 << 18 };
@@ -252,11 +253,23 @@ static bool check_top_was_named(const recipe *plan, const manifest *inputs, fail
     return true;
 }
 
+static bool list_always_blocks(const recipe *plan, const char *directory, const manifest *inputs,
+                               failure *why) {
+    string_list files = {0};
+    for (size_t i = 0; i < plan->order.count; i++)
+        strings_add(&files, plan->order.files[i]->path);
+    strings_add_all(&files, &inputs->looked_up);
+    bool written = always_blocks_write(&files, directory, why);
+    strings_free(&files);
+    return written;
+}
+
 bool verilate_list_inputs(const recipe *plan, const char *directory, manifest *inputs,
                           char **changed, failure *why) {
     if (!port_list_write(directory, why) ||
         !scan_listing(plan, directory, &inputs->looked_up, changed, why) ||
-        !check_top_was_named(plan, inputs, why))
+        !check_top_was_named(plan, inputs, why) ||
+        !list_always_blocks(plan, directory, inputs, why))
         return false;
     inputs->calls_c = calls_c(plan, directory, inputs);
     if (!manifest_digest(inputs, plan, why))

@@ -4,10 +4,7 @@
 #ifndef POWER_UP_H
 #define POWER_UP_H
 
-#include <algorithm>
-#include <fstream>
-#include <regex.h>
-#include <string>
+#include <cstring>
 
 struct PowerUp {
     enum Stage { FIRST_EVALUATION, FIRST_RESET, OVER };
@@ -18,22 +15,18 @@ struct PowerUp {
     }
 
   private:
-    // Verilator runs initial blocks and combinational logic in one call, so only the source tells
-    // them apart. In doubt the error stands.
-    static bool is_in_always(const char *file, int line) {
-        regex_t opener;
-        regcomp(&opener, "\\<(always(_comb|_latch|_ff)?|initial|function|task|module)\\>",
-                REG_EXTENDED);
-        std::ifstream source(file);
-        bool is_always = false;
-        for (std::string text; line-- > 0 && std::getline(source, text);) {
-            text.resize(std::min({text.size(), text.find("//"), text.find('"')}));
-            regmatch_t found;
-            if (regexec(&opener, text.c_str(), 1, &found, 0) == 0)
-                is_always = text[size_t(found.rm_so)] == 'a';
-        }
-        regfree(&opener);
-        return is_always;
+    static bool is_in_always(const char *path, int line) {
+        static const struct {
+            const char *file;
+            int first, last;
+        } blocks[] = {
+#include "Vdut_always.h"
+        };
+        const char *slash = std::strrchr(path, '/'), *file = slash ? slash + 1 : path;
+        for (const auto &block : blocks)
+            if (std::strcmp(block.file, file) == 0 && block.first <= line && line <= block.last)
+                return true;
+        return false;
     }
 };
 

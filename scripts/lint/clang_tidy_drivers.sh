@@ -11,6 +11,7 @@ tidy() {
     verilator --prefix Vdut --Mdir "$SCRATCH/$driver" "$@"
     printf '#define LOCKSTEP_%s\n' 'INPUTS(X) X(clk) X(npu_instruction)' 'OUTPUTS(X) X(npu_ready)' \
         'INPUT_RANGES(X) X(clk,0,0)' >"$SCRATCH/$driver/Vdut_ports.h"
+    echo '{"", 0, 0}' >"$SCRATCH/$driver/Vdut_always.h"
     clang-tidy --quiet "rtl_bind/drivers/$driver.cpp" -- -std=c++20 -Iharness/include \
         -isystem "$SCRATCH/$driver" -isystem "$root/include" -isystem "$root/include/vltstd" \
         -DVM_SC="$is_systemc" -DVM_TRACE_FST=0 -DVM_COVERAGE=0 -DLOCKSTEP_PARAMETER_S=1 \

@@ -14,6 +14,16 @@ soc() {
         --kernel "${KERNEL:-verilator}" "${@:2}"
 }
 
+a_cached_build_outlives_its_sources() {
+    expect_exit 0 soc none --seed 1
+    cp -r "$SCRATCH/soc" "$SCRATCH/copy"
+    mv "$SCRATCH/soc" "$SCRATCH/gone"
+    trap 'mv "$SCRATCH/gone" "$SCRATCH/soc"' EXIT
+    for seed in {1..8}; do
+        expect_exit 0 "$LOCKSTEP" run --dut "$SCRATCH/copy/bug.json" --seed "$seed" --length 20
+    done
+}
+
 # The seeds also vary the power-up values, which the wrapper's unguarded checks would object to.
 correct_design_passes() {
     for seed in {1..30}; do
@@ -64,3 +74,4 @@ check "so does one that it makes up after the last instruction" breaks late-resu
 check "so does one that it does not hold" a_held_result_must_stay
 check "a failed assertion is reported with its message" an_assertion_is_reported
 check "a \$fatal in an initial block is no power-up noise" an_initial_fatal_is_not_excused
+check "a cached build needs no file at the place where it was made" a_cached_build_outlives_its_sources
