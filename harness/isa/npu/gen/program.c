@@ -112,6 +112,9 @@ static void emit_random_program(npu_builder *self) {
     while (self->emitted < self->length) {
         emit_passage(self);
         if (lockstep_case_runs(self->job->target) <= MOST_RESETS && chance(self, 25)) {
+            // A reset has the most to undo while results are going out.
+            if (chance(self, 50))
+                gen_npu_command(self, NPU_COMPUTE);
             gen_npu_reset(self);
             emit_mixed_commands(self);
         }
