@@ -123,11 +123,12 @@ static match match_among_several(const unit_state *unit, const pending_write *wr
     match last = {0}, first_pending = {0};
     for (size_t i = 0; i < unit->running.count; i++) {
         match here = {unit->running.items[i], find_in(unit->running.items[i], write, 1), false};
-        if (here.part.count && mark_of(here) & MARK_LANDED) {
+        if (!here.entry || !here.part.count)
+            continue;
+        if (mark_of(here) & MARK_LANDED) {
             if (!last.entry || is_older(last.entry, here.entry))
                 last = here;
-        } else if (here.part.count &&
-                   (!first_pending.entry || is_older(here.entry, first_pending.entry))) {
+        } else if (!first_pending.entry || is_older(here.entry, first_pending.entry)) {
             first_pending = here;
         }
     }

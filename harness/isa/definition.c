@@ -181,7 +181,7 @@ static bool check_operand(const isa *set, const lockstep_form *form,
         return fail(why, "has an unknown kind, or is a flag of more than one bit");
     if ((operand->kind == LOCKSTEP_CHOICE) != (operand->choices && *operand->choices))
         return fail(why, "must have choices if its kind is LOCKSTEP_CHOICE, and only then");
-    for (unsigned i = 0; i < word_list_length(operand->choices); i++)
+    for (unsigned i = 0; operand->choices && operand->choices[i]; i++)
         if (*operand->choices[i] && !check_name(operand->choices[i], "choice", why))
             return false;
     if (operand->base && set->register_space == ISA_NO_SPACE)

@@ -72,6 +72,7 @@ static const member form_members[] = {
     OF(lockstep_form, is_never_drawn, FLAG),
     {0}};
 
+// NOLINTBEGIN(bugprone-sizeof-expression): a LIST is a pointer.
 static const member isa_members[] = {
     OF(lockstep_isa, name, TEXT),
     OF(lockstep_isa, extends, TEXT),
@@ -82,6 +83,7 @@ static const member isa_members[] = {
     OF(lockstep_isa, units, TEXTS),
     OF(lockstep_isa, open_points, TEXTS),
     {0}};
+// NOLINTEND(bugprone-sizeof-expression)
 
 static json_t *write_object(const member *members, const char *record);
 

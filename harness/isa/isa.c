@@ -8,6 +8,7 @@
 
 #include "harness/isa/guard.h"
 #include "harness/isa/table.h"
+#include "harness/support/numbers.h"
 #include "harness/support/string_list.h"
 #include "sim/support/alloc.h"
 
@@ -86,7 +87,7 @@ json_t *isa_locate(const isa_config *config, unsigned space, uint64_t address) {
     uint64_t at[LOCKSTEP_MAX_AXES] = {address >> 32};
     uint64_t rest = shape->has_rows ? (uint32_t)address : address;
     for (unsigned i = axis_count(shape) - 1; i > shape->has_rows; i--) {
-        uint64_t size = axis_size(config, &shape->axes[i]);
+        uint64_t size = larger(axis_size(config, &shape->axes[i]), 1);
         at[i] = rest % size;
         rest /= size;
     }
@@ -132,11 +133,11 @@ void isa_list_effects(const isa_config *config, const effects *record, FILE *out
 
 static bool add_open_point(const isa *set, const char *name, unsigned *points, failure *why) {
     const char *const *known = set->public.open_points;
-    for (unsigned i = 0; i < word_list_length(known); i++)
+    for (unsigned i = 0; known && known[i]; i++)
         if (strcasecmp(known[i], name) == 0)
             return *points |= 1U << i;
     fail(why, "--strict has no part '%.60s'; %s has%s", name, set->name, known ? "" : " none");
-    for (unsigned i = 0; i < word_list_length(known); i++)
+    for (unsigned i = 0; known && known[i]; i++)
         fail(why, "%s %s", why->message, known[i]);
     return false;
 }
@@ -155,7 +156,7 @@ unsigned isa_spaces_with_promised_reset(const isa *set, unsigned points) {
     static const char prefix[] = "reset-";
     const char *const *known = set->public.open_points;
     unsigned spaces = 0;
-    for (unsigned i = 0; i < word_list_length(known); i++)
+    for (unsigned i = 0; known && known[i]; i++)
         for (unsigned space = 0; points >> i & 1 && space < set->space_count; space++)
             if (starts_with(known[i], prefix) &&
                 strcmp(known[i] + strlen(prefix), set->spaces[space].event_name) == 0)

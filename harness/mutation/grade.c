@@ -80,7 +80,7 @@ static bool build_clean(grader *self, digest *subject) {
 }
 
 static char *source_line(const source_texts *rtl, const mutant *bug) {
-    for (size_t i = 0; bug->line && i < rtl->paths.count; i++) {
+    for (size_t i = 0; bug->line && bug->rule.file && i < rtl->paths.count; i++) {
         if (strcmp(rtl->paths.items[i], bug->rule.file) != 0)
             continue;
         const char *text = rtl->texts.items[i], *start = text + bug->offset,

@@ -58,6 +58,7 @@ typedef struct record_layout {
     }
 
 // Returns a new zeroed item at the end of a LIST_OF, valid until the list next grows.
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers.
 #define LIST_ADD(list) list_add((list), sizeof *(list)->items)
 void *list_add(void *list, size_t item_size);
 

@@ -27,7 +27,7 @@ manual_is_whole() {
     [ ! -s "$SCRATCH/err" ]
     while read -r command; do
         expect_exit 0 "$LOCKSTEP" "$command" --help
-        sed -n '/^Example/,$p' "$SCRATCH/out" | grep -q "lockstep $command"
+        sed -n '/^Example/,$p' "$SCRATCH/out" | grep "lockstep $command"
         grep -qx "   $command" "$SCRATCH/man"
         count=$((count + 1))
     done < <(sed -n 's/^COMMAND(\(.*\))/\1/p' harness/cli/commands.def)

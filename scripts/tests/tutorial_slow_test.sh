@@ -3,6 +3,7 @@
 source scripts/test_lib.sh
 
 prints_what_the_page_shows() {
+    # shellcheck disable=SC2016 # The backticks are Markdown's.
     sed -n '/^```console/,/^```$/{/^```/!p}' docs/tutorial.md | grep -vxF ... >"$SCRATCH/shown"
     mkdir -p "$SCRATCH/clone/build"
     ln -s "$LOCKSTEP" "$SCRATCH/clone/build/lockstep"

@@ -78,7 +78,8 @@ static void add_run(schedule *plan, progress *jobs, unsigned first, unsigned end
 }
 
 void schedule_draw(schedule *made, rng *random) {
-    *made = (schedule){.job_count = rng_between(random, 2, rng_percent(random, 90) ? 6 : MOST_JOBS)};
+    *made =
+        (schedule){.job_count = rng_between(random, 2, rng_percent(random, 90) ? 6 : MOST_JOBS)};
     made->first_run_count =
         rng_percent(random, 25) ? rng_between(random, 1, made->job_count) : made->job_count;
     unsigned units = rng_between(random, 1, TOY_UNITS), values = rng_between(random, 2, 9);

@@ -61,7 +61,7 @@ static const struct {
 
 // Returns whether it is about the sign, which is one bit already.
 static bool add_named_pattern(const wrong_elements *wrong, error_patterns *found) {
-    for (size_t i = 0; i < COUNT_OF(value_patterns); i++) {
+    for (size_t i = 0; wrong->items && i < COUNT_OF(value_patterns); i++) {
         bool is_fp32 = wrong->space->format == VALUE_FP32;
         bool fits = value_patterns[i].is_for_fp32 == is_fp32;
         for (size_t k = 0; k < wrong->count && fits; k++)

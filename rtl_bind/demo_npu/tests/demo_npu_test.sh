@@ -40,7 +40,7 @@ resets_land_inside_the_output() {
         expect_exit 0 run --dut demo-npu --seed "$seed" --events-out "$SCRATCH/events.$seed"
     done
     # A reset that comes with lanes handed over and the instruction not done.
-    grep -hB1 -w reset "$SCRATCH"/events.* | grep -qw result
+    grep -hB1 -w reset "$SCRATCH"/events.* | grep -w result
 }
 
 stops_at_the_cycle_limit() {

@@ -33,7 +33,7 @@ static void emit_weighted(builder *self) {
         roll -= weights[chosen];
     snippets[chosen].emit(self);
     uint32_t eagerness = self->plan->profile == PROFILE_LARGE ? 5 : 1;
-    if (chance(self, (uint32_t)smaller(eagerness * snippets[chosen].dram_touches, 70)))
+    if (chance(self, (uint32_t)smaller((uint64_t)eagerness * snippets[chosen].dram_touches, 70)))
         gen_touch(self, IN_DRAM);
     else if (chance(self, eagerness * snippets[chosen].tmem_touches))
         gen_touch(self, IN_TMEM);

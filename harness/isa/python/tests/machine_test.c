@@ -35,7 +35,7 @@ static test_case *case_for(const char *path) {
 static bool step_matches(twin *self) {
     uint32_t word = word_at(self->pc++), target = word % 7 * 800, value = 0;
     self->steps += self->counts_steps;
-    self->cells[target] += self->cells[word % 5 * 800] + word + self->steps;
+    self->cells[target] += self->cells[(size_t)(word % 5) * 800] + word + self->steps;
     return machine_step(self->model, 0, NULL) == STEP_DONE &&
            machine_read(self->model, 0, 0, target, 1, &value) && value == self->cells[target];
 }
@@ -64,7 +64,7 @@ static void check_model(const char *path, bool counts_steps) {
     rng random = {1};
     for (uint32_t turn = 1; turn <= 3000; turn++) {
         twin *self = &twins[rng_below(&random, MACHINES)];
-        uint64_t choice = rng_below(&random, 400), cell = rng_below(&random, 7) * 800;
+        uint64_t choice = rng_below(&random, 400), cell = (uint64_t)rng_below(&random, 7) * 800;
         if (choice == 0 || self->pc == LENGTH) {
             machine_start_run(self->model, 0, 0);
             self->pc = 0;
