@@ -304,8 +304,11 @@ module lockstep_npu_probe
       record_ports();
       lockstep_reset(probe, cycle);
       {is_refused, is_offer_reported, is_outer_held, cycles_unmatched} = '0;
-      inner_lanes.delete();
-      outer_lanes.delete();
+      // Were these their only use, Verilator would construct both queues at every edge.
+      if (IsWrapped) begin
+        inner_lanes.delete();
+        outer_lanes.delete();
+      end
       phase = InReset;
     end
   endfunction

@@ -32,8 +32,8 @@ for workload in "demo-otpu ${OTPU_SEEDS:-200}" "demo-npu ${NPU_SEEDS:-2000}"; do
     one=$(time_night --dut "$dut" --seeds "1..$seeds" -j 1)
     two=$(time_night --dut "$dut" --seeds "1..$seeds" -j 2)
     report "nightly: two cores over one, $dut, $seeds seeds" "$one / $two" x ">= 1.8"
-    # A program of one instruction is all overhead: generating, starting, auditing and recording.
-    tiny=$(time_night --dut "$dut" --seeds 1..200 --length 1 -j 1)
+    # So short a program is all overhead: generating, starting, auditing and recording.
+    tiny=$(time_night --dut "$dut" --seeds 1..200 --length 25 -j 1)
     report "nightly: overhead per case, $dut" "1000 * $tiny / 200" ms "< 50"
 done
 report "nightly: builds with nothing changed" "$(grep -ci building "$scratch/log")" "" "== 0"
