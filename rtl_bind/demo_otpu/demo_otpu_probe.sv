@@ -23,6 +23,7 @@ module demo_otpu_probe
   u64_t issued;  // The index of the last instruction issued.
   u64_t index_in[Slots];
   word_t loaded;  // How far a CHAIN had got at the last poll.
+  data_t data = '0;  // A piece of an audit.
   bit finishing;  // The last instruction issued needs no unit.
   bit running, has_halted, has_failed;
   bit chaining;  // The model has reset its registers, and the core has yet to.
@@ -73,8 +74,10 @@ module demo_otpu_probe
     end
   endtask
 
-  task automatic report_tmem(unit_e unit, tmem_write_t write);
-    lockstep_write_masked(probe, cycle, 32'(unit), OtpuTmem, 64'(write.addr), 64'(write.enables),
+  // Were it inlined, its wide argument would be cleared at every edge.
+  task automatic report_tmem(chandle to, u64_t when, unit_e unit, tmem_write_t write);
+    /* verilator no_inline_task */
+    lockstep_write_masked(to, when, 32'(unit), OtpuTmem, 64'(write.addr), 64'(write.enables),
                           data_t'(write.data));
   endtask
 
@@ -90,10 +93,11 @@ module demo_otpu_probe
   endtask
 
   task automatic report_writes();
-    if (u_copy.tmem_write_o.enables != 0) report_tmem(Dma, u_copy.tmem_write_o);
-    if (u_stream.tmem_write_o.enables != 0) report_tmem(Dma, u_stream.tmem_write_o);
-    if (u_mxu.tmem_write_o.enables != 0) report_tmem(Mxu, u_mxu.tmem_write_o);
-    if (u_collective.tmem_write_o.enables != 0) report_tmem(Collective, u_collective.tmem_write_o);
+    if (u_copy.tmem_write_o.enables != 0) report_tmem(probe, cycle, Dma, u_copy.tmem_write_o);
+    if (u_stream.tmem_write_o.enables != 0) report_tmem(probe, cycle, Dma, u_stream.tmem_write_o);
+    if (u_mxu.tmem_write_o.enables != 0) report_tmem(probe, cycle, Mxu, u_mxu.tmem_write_o);
+    if (u_collective.tmem_write_o.enables != 0)
+      report_tmem(probe, cycle, Collective, u_collective.tmem_write_o);
     if (u_vpu.enables_o != 0)
       lockstep_write_masked(probe, cycle, UnitVpu, OtpuTmem, 64'(u_vpu.write_addr_o),
                             64'(u_vpu.enables_o), data_t'(u_vpu.write_o));
@@ -133,7 +137,6 @@ module demo_otpu_probe
 
   function automatic void audit(u64_t when);
     localparam int unsigned Piece = D < 4 * DataWords ? D : 4 * DataWords;
-    data_t data = '0;
     for (int r = 0; r < 16; r++) data[32*r+:32] = u_sequencer.regs_q[r];
     if (!chaining) lockstep_audit(probe, when, OtpuReg, 0, 1, 16, data);
     for (u32_t first = 0; first < TMEM_WORDS; first += DataWords) begin
@@ -142,10 +145,9 @@ module demo_otpu_probe
                      TMEM_WORDS - first < DataWords ? TMEM_WORDS - first : DataWords, data);
     end
     for (u32_t i = 0; i < ACT_ROWS * ACT_BLOCKS; i++) begin
-      logic [8*D-1:0] bytes = u_act_ram.bytes_q[i];
       for (u32_t first = 0; first < D; first += Piece)
         lockstep_audit(probe, when, OtpuAct, at(i / ACT_BLOCKS, i % ACT_BLOCKS * D + first), 1,
-                       Piece, data_t'(bytes[8*first+:8*Piece]));
+                       Piece, data_t'(u_act_ram.bytes_q[i][8*first+:8*Piece]));
       lockstep_audit(probe, when, OtpuScale, at(i / ACT_BLOCKS, i % ACT_BLOCKS), 1, 1,
                      data_t'(u_act_ram.scales_q[i]));
     end
