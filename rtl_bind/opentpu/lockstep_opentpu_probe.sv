@@ -369,10 +369,11 @@ module lockstep_opentpu_act
     stride = part < 0 ? 1 : u_lockstep.D / Bytes;
   end
 
-  function automatic void pass_entry(u64_t cycle, bit is_load, int entry, bit [8*Bytes-1:0] bytes);
+  function automatic void pass_entry(u64_t cycle, bit is_load, int entry,
+                                     bit [8*Bytes-1:0] stored);
     u32_t row = entry / u_lockstep.ACT_BLOCKS * u_lockstep.MCOLS + column;
     u32_t element = entry % u_lockstep.ACT_BLOCKS * u_lockstep.D + first;
-    pass(probe, cycle, is_load, OtpuAct, {row, element}, stride, Bytes, data_t'(bytes));
+    pass(probe, cycle, is_load, OtpuAct, {row, element}, stride, Bytes, data_t'(stored));
   endfunction
 
   if (IsBlockRam) begin : g_block

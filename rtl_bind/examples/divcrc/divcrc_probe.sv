@@ -13,6 +13,7 @@ module divcrc_probe (
   localparam u32_t Arithmetic = 0, Checksum = 1;
 
   chandle probe;
+  data_t words = '0;  // For audits. In a function, it would be cleared at every edge.
   u64_t cycle, wake;
   u64_t running[2];  // Each unit's instruction, by the index that lockstep gave it.
   u32_t pc;
@@ -50,7 +51,6 @@ module divcrc_probe (
   endfunction
 
   function automatic void audit(u64_t when);
-    data_t words = '0;
     for (int i = 0; i < 8; i++) words[16*i+:16] = divcrc.regs[i];
     lockstep_audit(probe, when, Reg, 0, 1, 8, words);
     for (int i = 0; i < 16; i++) words[16*i+:16] = divcrc.buffer[i];
