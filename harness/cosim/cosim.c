@@ -155,7 +155,9 @@ void lockstep_parameter(void *handle, const char *name, uint64_t value) {
     if (self->has_failed)
         return;
     if (!config_set(self->isa, &self->config, name, value, &why)) {
-        cosim_fail(self, "the design's parameters: %s", why.message);
+        bool needs_hint = !self->isa->reference && !strstr(why.message, "--reference");
+        cosim_fail(self, "the design's parameters: %s%s", why.message,
+                   needs_hint ? "; name the RTL's own simulator with --reference" : "");
         return;
     }
     if (!self->source)

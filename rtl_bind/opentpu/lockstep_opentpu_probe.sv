@@ -337,7 +337,7 @@ endmodule
 bind otpu_slice lockstep_opentpu_probe #(
     .D(D), .MCOLS(MCOLS), .ACT_ROWS(ACT_ROWS), .ACT_BLOCKS(ACT_BLOCKS), .TMEM_WORDS(TMEM_WORDS),
     .IMEM_WORDS(IMEM_WORDS), .LANES(LANES), .WIN(WIN), .Groups(WG), .ActLanes($bits(act_we)),
-    .StoreBytes($bits(sw_be)), .HasTmemCopies(TMEM_IMPL == 0), .HasInstructionCache(ICACHE),
+    .StoreBytes($bits(sw_be)), .HasTmemCopies(TMEM_IMPL == 0), .HasInstructionCache(ICACHE != 0),
     .SID(SID)
 ) u_lockstep (
     .b_addr(64'(b_addr)), .sw_addr(64'(sw_addr)),

@@ -169,7 +169,11 @@ follows_the_board() {
     jq '{config}' "$SHARED/vectors-later/clean-board-1/case.json" >board/case.json
     printf '%s\n' 'QST dst=0xff000 scales=0xff100 src=0 rows=1 kb=1 step=1' \
         'ST dst=0x80000 src=0 words=1' HALT >board/prog_0.s
-    "$LOCKSTEP" run board --dut demo-otpu --events-out board/events.txt
+    "$LOCKSTEP" run board --dut demo-otpu --events-out wide.txt
+    # That core's QST stores two words a cycle, and the older revision's one.
+    awk 'NR > 1 { $1 *= 2 }
+         $3 == "dram" && $4 == 2 { print $1++, $2, $3, $4, $5, substr($6, 1, 8); $5 += 4; $6 = substr($6, 9) }
+         1' wide.txt | sort -s -n -k1,1 >board/events.txt
     play board
     printf '%s\n' '14 3fc50 1' '14 3fc51 2' >board/poke_0.txt
     run_stand_in 0 board
@@ -250,7 +254,8 @@ passes_from_the_instruction_cache() {
 
 asks_for_a_reference() {
     run_passively 1 cached "${CACHED[@]}"
-    expect_text '(AW = 36|QONCE = 1).*--reference'
+    # Which is named first depends on the order of the initial blocks.
+    expect_text '(AW = 36|QONCE = 1|DRAM_BYTES is 68719476736).*--reference'
 }
 
 test_all() {

@@ -18,7 +18,7 @@ module otpu_top #(
 );
 `ifdef OTPU_LATER
   localparam int StoreWords = QUANT_SWW;
-  localparam bit LoadsProgram = !ICACHE;
+  localparam bit LoadsProgram = ICACHE == 0;
 `else
   localparam int StoreWords = 1;
   localparam bit LoadsProgram = 1;
