@@ -25,7 +25,8 @@ bool tool_start(tool_process *tool, const string_list *command, failure *why) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-    int error = posix_spawnp(&tool->pid, command->items[0], &actions, NULL, command->items, environ);
+    int error =
+        posix_spawnp(&tool->pid, command->items[0], &actions, NULL, command->items, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     tool->output = ends[0];
