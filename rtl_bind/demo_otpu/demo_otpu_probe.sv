@@ -23,7 +23,8 @@ module demo_otpu_probe
   u64_t issued;  // The index of the last instruction issued.
   u64_t index_in[Slots];
   word_t loaded;  // How far a CHAIN had got at the last poll.
-  data_t data = '0;  // A piece of an audit.
+  data_t data = '0;  // These two are for audits.
+  logic [8*D-1:0] block;
   bit finishing;  // The last instruction issued needs no unit.
   bit running, has_halted, has_failed;
   bit chaining;  // The model has reset its registers, and the core has yet to.
@@ -145,9 +146,10 @@ module demo_otpu_probe
                      TMEM_WORDS - first < DataWords ? TMEM_WORDS - first : DataWords, data);
     end
     for (u32_t i = 0; i < ACT_ROWS * ACT_BLOCKS; i++) begin
+      block = u_act_ram.bytes_q[i];
       for (u32_t first = 0; first < D; first += Piece)
         lockstep_audit(probe, when, OtpuAct, at(i / ACT_BLOCKS, i % ACT_BLOCKS * D + first), 1,
-                       Piece, data_t'(u_act_ram.bytes_q[i][8*first+:8*Piece]));
+                       Piece, data_t'(block[8*first+:8*Piece]));
       lockstep_audit(probe, when, OtpuScale, at(i / ACT_BLOCKS, i % ACT_BLOCKS), 1, 1,
                      data_t'(u_act_ram.scales_q[i]));
     end
