@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "harness/support/numbers.h"
 
@@ -155,7 +154,7 @@ void lockstep_parameter(void *handle, const char *name, uint64_t value) {
     if (self->has_failed)
         return;
     if (!config_set(self->isa, &self->config, name, value, &why)) {
-        bool needs_hint = !self->isa->reference && !strstr(why.message, "--reference");
+        bool needs_hint = !self->isa->reference && config_has(self->isa, name);
         cosim_fail(self, "the design's parameters: %s%s", why.message,
                    needs_hint ? "; name the RTL's own simulator with --reference" : "");
         return;
@@ -178,10 +177,7 @@ void lockstep_parameter(void *handle, const char *name, uint64_t value) {
 
 void lockstep_feature(void *handle, const char *name, uint64_t value, uint64_t absent) {
     cosim *self = ((cosim_probe *)handle)->owner;
-    bool is_known = false;
-    for (unsigned i = 0; self->isa && i < self->isa->config_key_count; i++)
-        is_known |= strcasecmp(self->isa->config_keys[i].name, name) == 0;
-    if (is_known)
+    if (self->isa && config_has(self->isa, name))
         lockstep_parameter(handle, name, value);
     else if (value != absent)
         cosim_fail(self,

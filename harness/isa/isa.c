@@ -7,7 +7,6 @@
 #include <strings.h>
 
 #include "harness/isa/guard.h"
-#include "harness/isa/table.h"
 #include "harness/support/numbers.h"
 #include "harness/support/string_list.h"
 #include "sim/support/alloc.h"

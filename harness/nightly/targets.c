@@ -1,7 +1,6 @@
 // Spreads a plan's designs, configurations and files over its targets.
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "harness/gen/gen.h"
 #include "harness/nightly/plan.h"
@@ -21,13 +20,10 @@ static target *find_or_add(plan *work, target wanted) {
 }
 
 static bool isa_has_key(const isa *set, const char *override) {
-    size_t length = strcspn(override, "=");
-    for (unsigned i = 0; i < set->config_key_count; i++) {
-        const char *name = set->config_keys[i].name;
-        if (strlen(name) == length && strncasecmp(name, override, length) == 0)
-            return true;
-    }
-    return false;
+    char *name = format_string("%.*s", (int)strcspn(override, "="), override);
+    bool has_key = config_has(set, name);
+    free(name);
+    return has_key;
 }
 
 // In a night of several ISAs, a key applies to those that have it.
